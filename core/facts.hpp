@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+
+namespace fftcheck {
+
+/// What a backend or the machine says of itself, for the report's environment.
+using Fact = std::variant<std::string, std::int64_t>;
+using Facts = std::map<std::string, Fact>;
+
+/// Empty when the fact is absent.
+inline std::string textFact(const Facts& facts, const std::string& name) {
+    const auto found = facts.find(name);
+    if (found == facts.end()) {
+        return "";
+    }
+    const auto* text = std::get_if<std::string>(&found->second);
+    return text != nullptr ? *text : std::to_string(std::get<std::int64_t>(found->second));
+}
+
+/// Zero when the fact is absent.
+inline std::int64_t numberFact(const Facts& facts, const std::string& name) {
+    const auto found = facts.find(name);
+    return found == facts.end() ? 0 : std::get<std::int64_t>(found->second);
+}
+
+} // namespace fftcheck

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/facts.hpp"
+#include "core/result.hpp"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace fftcheck {
+
+using Json = nlohmann::ordered_json;
+
+/// A result has one JSON form, on a worker's socket, in the journal and in the report.
+std::string resultToJson(const Result& result);
+Result resultFromJson(const std::string& line);
+Json factsToJson(const Facts& facts);
+Facts factsFromJson(const Json& json);
+/// Text from libraries and files need not be UTF-8; bad bytes become U+FFFD.
+std::string jsonText(const Json& json, int indent = -1);
+
+} // namespace fftcheck

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fftcheck {
+
+using Strings = std::vector<std::string>;
+
+/// Something that the user wrote is wrong. The message names the word at fault and what was expected.
+struct BadInput : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+std::string lowercase(std::string_view text);
+std::string trimmed(std::string_view text);
+/// Keeps empty parts.
+Strings split(std::string_view text, std::string_view separator);
+Strings words(std::string_view text);
+std::string join(const Strings& parts, std::string_view separator);
+/// "a, b or c"
+std::string alternatives(const Strings& parts);
+bool startsWith(std::string_view text, std::string_view prefix);
+/// Shell-style: `*`, `?` and `[...]`.
+bool matchesGlob(const std::string& text, const std::string& pattern);
+/// Quoted only where a shell needs it.
+std::string shellWord(const std::string& text);
+/// Breaks at spaces, and starts every line with `indent`.
+std::string wrapped(std::string_view text, std::string_view indent, std::size_t width = 110);
+
+/// Digits only; empty for anything else, or a value past 63 bits.
+std::optional<std::int64_t> parseWholeNumber(std::string_view text);
+std::string bytesText(double bytes);
+std::string secondsText(double seconds);
+/// "1 case", "2 cases"
+std::string counted(std::size_t count, std::string_view noun);
+
+} // namespace fftcheck
