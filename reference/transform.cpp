@@ -1,0 +1,63 @@
+#include "reference/transform.hpp"
+
+#include "reference/fftw.hpp"
+
+namespace fftcheck {
+namespace {
+
+/// Only where the whole kernel lies within the image.
+Array directConvolution(const Case& c, const Array& image, const Array& kernel) {
+    const Shape dims = outputDims(c);
+    const Array pixels = image.converted(Precision::f64);
+    const Array weights = kernel.converted(Precision::f64);
+    const auto imageIndex = [&](Index flat, const Shape& within) {
+        Index index = 0;
+        const Shape position = positionOf(flat, within);
+        for (std::size_t axis = 0; axis < position.size(); ++axis) {
+            index = index * c.shape[axis] + position[axis];
+        }
+        return index;
+    };
+    std::vector<Index> taps(kernel.size());
+    for (Index k = 0; k < kernel.size(); ++k) {
+        taps[c.conjugate ? k : kernel.size() - 1 - k] = imageIndex(k, c.kernel);
+    }
+    return Array::generate(image.element().wider(), product(dims), [&](Index i) {
+        const double* corner = pixels.scalars<double>() + imageIndex(i, dims);
+        long double sum = 0;
+        for (Index k = 0; k < kernel.size(); ++k) {
+            sum += static_cast<long double>(corner[taps[k]]) * weights.scalars<double>()[k];
+        }
+        return Value(sum);
+    });
+}
+
+} // namespace
+
+Array referenceTransform(const Case& c, const Array& input) {
+    const Precision precision = referencePrecision(c.precision);
+    const Layout from = Layout::packed({precision, c.kind != Kind::r2c}, inputDims(c), c.batch);
+    const Layout to = Layout::packed({precision, c.kind != Kind::c2r}, outputDims(c), c.batch);
+    if (input.size() != from.count() || input.element().complex != from.element.complex) {
+        throw std::logic_error("the reference was given another case's input");
+    }
+    Array in = input.converted(precision);
+    Array out(to.element, to.count());
+    const FftwPlan plan(c, from, to, in.data(), out.data(),
+                        c.elements() < parallelThreshold ? 1 : threadsForLargeCases);
+    if (!plan) {
+        throw std::logic_error("FFTW has no plan for the reference");
+    }
+    plan.execute();
+    return out;
+}
+
+Array referenceResult(const Case& c, const Array& input, const Array& second) {
+    if (c.kind == Kind::mul) {
+        return Array::generate(input.element().wider(), input.size(),
+                               [&](Index i) { return input[i] * (c.conjugate ? std::conj(second[i]) : second[i]); });
+    }
+    return c.kind == Kind::conv ? directConvolution(c, input, second) : referenceTransform(c, input);
+}
+
+} // namespace fftcheck

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/array.hpp"
+#include "core/case.hpp"
+
+namespace fftcheck {
+
+/// The unnormalised transform of packed `input`, by FFTW in the reference precision of `c`. Layout options
+/// play no part, and neither does gainOf(c).
+Array referenceTransform(const Case& c, const Array& input);
+
+/// The right answer to a case of any kind, before gainOf(c). `second` is the other input of `mul` and `conv`.
+Array referenceResult(const Case& c, const Array& input, const Array& second);
+
+} // namespace fftcheck
