@@ -1,0 +1,10 @@
+#pragma once
+
+#include "diagnosis/evidence.hpp"
+
+namespace fftcheck {
+
+/// Says how large the error is and where: which batch members, rows and bins. Empty without the output's values.
+std::string describeError(const Evidence& e);
+
+} // namespace fftcheck

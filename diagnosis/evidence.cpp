@@ -1,0 +1,95 @@
+#include "diagnosis/evidence.hpp"
+
+#include "diagnosis/arrays.hpp"
+#include "reference/symmetry.hpp"
+#include "reference/transform.hpp"
+
+namespace fftcheck {
+namespace {
+
+double asymmetryOf(const Case& c, const Array& input) {
+    if (c.kind != Kind::c2r) {
+        return 0;
+    }
+    long double squares = 0;
+    forEachStoredPair(c.shape, input.size(),
+                      [&](Index i, Index j) { squares += std::norm(input[i] - std::conj(input[j])) / 4; });
+    return squares == 0 ? 0 : static_cast<double>(std::sqrt(squares) / normOf(input));
+}
+
+Index peakOf(const Array& values) {
+    Index peak = 0;
+    long double largest = 0;
+    for (Index i = 0; i < values.size(); ++i) {
+        if (const long double size = std::norm(values[i]); size > largest) {
+            largest = size;
+            peak = i;
+        }
+    }
+    return peak;
+}
+
+} // namespace
+
+Case reshaped(const Case& c, const Shape& shape) {
+    Case plan = plainCase(c);
+    plan.shape = shape;
+    plan.scale = c.scale;
+    plan.callback = c.callback;
+    return plan;
+}
+
+Array inputSeenBy(const Case& plan, const Array& output) {
+    return referenceTransform(reversedCase(plainCase(plan)), output);
+}
+
+Evidence::Evidence(const Case& transform, Side in, Side out, double roundingLimit)
+    : c(transform), input(std::move(in)), output(std::move(out)), limit(roundingLimit),
+      right(referenceTransform(c, *input.values)),
+      deviation(output.values ? std::optional(deviationOf(*output.values, right, gainOf(c))) : std::nullopt),
+      asymmetry(asymmetryOf(c, *input.values)),
+      _outputComparison(outputComparison(output.values ? *output.values : *output.stored, right)) {
+    _outputComparison.usual = output.values ? &right : nullptr;
+    _outputComparison.telling = peakOf(right);
+}
+
+bool Evidence::isCorrect() const {
+    return deviation && deviation->within(limit) && asymmetry <= limit && input.holdsSignal() &&
+           input.form != Form::complexForReal && !input.otherPrecision && !output.otherPrecision;
+}
+
+Comparison Evidence::outputComparison(const Array& observed, const Array& predicted) const {
+    Comparison comparison{c, limit, &observed};
+    comparison.gain = gainOf(c);
+    comparison.predictedNorm = normOf(predicted);
+    return comparison;
+}
+
+Comparison Evidence::inputComparison(const Case& plan, const Array& seen) const {
+    Comparison comparison{plan, limit, &seen};
+    comparison.gain = gainOf(plan) * static_cast<long double>(plan.points());
+    comparison.observedNorm = normOf(seen);
+    comparison.skipsEdgeBins = plan.kind == Kind::c2r;
+    return comparison;
+}
+
+End Evidence::outputEnd() const { return {"output", output, right, _outputComparison}; }
+
+End Evidence::inputEnd() const {
+    if (!_inputComparison) {
+        _seen = inputSeenBy(c, *output.values);
+        _inputComparison = inputComparison(c, _seen);
+        _inputComparison->usual = input.holdsSignal() ? input.values.get() : nullptr;
+        _inputComparison->telling = peakOf(*input.values);
+    }
+    return {"input", input, *input.values, *_inputComparison};
+}
+
+MaybeMatch Evidence::atEitherEnd(const std::function<MaybeMatch(const End&)>& test) const {
+    if (auto match = test(outputEnd())) {
+        return match;
+    }
+    return deviation && deviation->notFinite == 0 ? test(inputEnd()) : std::nullopt;
+}
+
+} // namespace fftcheck

@@ -1,0 +1,211 @@
+#include "tests/diagnosis/trial.hpp"
+
+#include "reference/ccs.hpp"
+#include "reference/symmetry.hpp"
+
+namespace fftcheck::trial {
+namespace {
+
+Values allBins(const Values& half, const Case& c) {
+    return valuesOf(fullSpectrum(arrayOf(half, {Precision::extended, true}), c.shape));
+}
+
+Values ccsOf(const Values& half, const Case& c) {
+    return valuesOf(packCcs(arrayOf(half, {Precision::extended, true}), c.shape));
+}
+
+Values pairedUp(const Values& reals) {
+    Values pairs;
+    for (std::size_t i = 0; i < reals.size(); i += 2) {
+        pairs.emplace_back(reals[i].real(), i + 1 < reals.size() ? reals[i + 1].real() : 0);
+    }
+    return pairs;
+}
+
+/// Each value followed by a gap of junk.
+Values everySecond(const Values& values) { return withRows(values, 1, 2); }
+
+TEST(DiagnoseSwap, FindsThePlanOfTheReversedShape) {
+    expectCause("swapped-dimensions", everyKind, [](Trial& t) {
+        Case swapped = t.c;
+        std::reverse(swapped.shape.begin(), swapped.shape.end());
+        t.y = transformed(swapped, t.x);
+        t.y = t.c.seed % 2 == 0 ? t.y : withSize(t.y, t.outputs());
+        return swapped.shape != t.c.shape;
+    });
+}
+
+TEST(DiagnoseSwap, FindsATransposedOutput) {
+    Trial t("c2c f32 8x8");
+    const Values right = t.y;
+    for (Index i = 0; i < 64; ++i) {
+        t.y[i] = right[i % 8 * 8 + i / 8];
+    }
+    EXPECT_EQ(t.diagnosis().cause, "swapped-dimensions");
+}
+
+TEST(DiagnoseSwap, FindsATransposedRealInput) {
+    Trial t("r2c f32 6x9");
+    Values columns;
+    for (Index i = 0; i < 54; ++i) {
+        columns.push_back(t.x[i % 6 * 9 + i / 6]);
+    }
+    t.y = transformed(parseCase("r2c f32 9x6"), columns);
+    EXPECT_EQ(t.diagnosis().cause, "swapped-dimensions");
+}
+
+TEST(DiagnoseHalfSpectrum, FindsItInTheOutput) {
+    expectCause("half-spectrum", {Kind::r2c}, [](Trial& t) {
+        const Values forms[] = {allBins(t.y, t.c), withSize(t.y, t.c.elements()),
+                                withSize(allBins(t.y, t.c), t.outputs()),
+                                withRows(withSize(t.y, t.c.elements()), t.length(), t.bins())};
+        t.y = forms[t.c.seed % 4];
+        return t.rows() > 1 || t.c.seed % 4 < 2;
+    });
+    expectCause("half-spectrum", {Kind::c2c}, [](Trial& t) {
+        t.y = withRows(t.y, t.length(), t.bins());
+        t.y.resize(t.c.seed % 2 == 0 ? t.y.size() : t.outputs());
+        return true;
+    });
+}
+
+TEST(DiagnoseHalfSpectrum, FindsItInTheInput) {
+    expectCause("half-spectrum", {Kind::c2r}, [](Trial& t) {
+        const Values full = allBins(t.x, t.c);
+        t.y = transformed(t.c, full);
+        t.x = t.c.seed % 2 == 0 ? t.x : full;
+        return t.rows() > 1;
+    });
+    expectCause("half-spectrum", {Kind::c2c}, [](Trial& t) {
+        t.x = withRows(t.x, t.length(), t.bins());
+        t.y = transformed(t.c, t.x);
+        return true;
+    });
+}
+
+TEST(DiagnoseCcs, FindsItOnEitherSide) {
+    expectCause("ccs-packing", {Kind::r2c}, [](Trial& t) {
+        if (t.c.shape.size() > 2) {
+            return false;
+        }
+        t.out.complex = t.c.seed % 2 == 0;
+        t.y = t.out.complex ? withSize(pairedUp(ccsOf(t.y, t.c)), t.outputs()) : ccsOf(t.y, t.c);
+        return true;
+    });
+    expectCause("ccs-packing", {Kind::c2r}, [](Trial& t) {
+        if (t.c.shape.size() > 2) {
+            return false;
+        }
+        const Values packed = ccsOf(t.x, t.c);
+        t.y = transformed(t.c, pairedUp(packed));
+        t.in.complex = t.c.seed % 2 == 0;
+        t.x = t.in.complex ? t.x : packed;
+        return true;
+    });
+}
+
+TEST(DiagnoseCcs, ReadsOpenCvsDocumentedRowFromARawFile) {
+    const Trial t("r2c f32 4");
+    const Values row{t.y[0].real(), t.y[1].real(), t.y[1].imag(), t.y[2].real()};
+    EXPECT_EQ(diagnose(t.c, arrayOf(t.x, t.in), arrayOf(pairedUp(row), t.out), t.limit()).cause, "ccs-packing");
+}
+
+TEST(DiagnoseOddLength, FindsTheEvenInverse) {
+    expectCause("odd-length-lost", {Kind::c2r}, [](Trial& t) {
+        if (t.length() % 2 == 0) {
+            return false;
+        }
+        Case even = t.c;
+        --even.shape.back();
+        t.y = transformed(even, t.x);
+        t.y = t.c.seed % 2 == 0 ? t.y : withSize(t.y, t.outputs());
+        return true;
+    });
+}
+
+TEST(DiagnoseOddLength, IsNotBlamedForAWrongLastSample) {
+    Trial t("c2r f32 23 scale input=constant");
+    t.y.back() = 1;
+    EXPECT_EQ(t.diagnosis().cause, "");
+}
+
+TEST(DiagnoseInPlace, FindsUnpaddedRows) {
+    expectCause("unpadded-in-place", {Kind::r2c, Kind::c2r}, [](Trial& t) {
+        t.c.inplace = true;
+        const Index padded = 2 * t.bins();
+        t.y = t.c.kind == Kind::r2c ? transformed(t.c, withRows(withSize(t.x, t.rows() * padded), padded, t.length()))
+                                    : withSize(withRows(t.y, t.length(), padded), t.outputs());
+        return t.rows() > 1;
+    });
+}
+
+TEST(DiagnoseInPlace, TheCaseDecidesWhichCauseIsFirst) {
+    Trial t("c2r f32 6x10");
+    t.y = withSize(withRows(t.y, 10, 12), 60);
+    EXPECT_EQ(t.diagnosis().cause, "pitch");
+    EXPECT_EQ(t.diagnosis().otherCauses, Strings{"unpadded-in-place"});
+    t.c.inplace = true;
+    EXPECT_EQ(t.diagnosis().cause, "unpadded-in-place");
+    EXPECT_EQ(t.diagnosis().otherCauses, Strings{"pitch"});
+}
+
+TEST(DiagnosePitch, FindsAnUnknownPitchOnEitherSide) {
+    for (const bool onInput : {true, false}) {
+        expectCause("pitch", everyKind, [&](Trial& t) {
+            const Index length = (onInput ? inputDims(t.c) : outputDims(t.c)).back();
+            const Index pitch = length + 1 + t.c.seed % 3;
+            const bool wholeBuffer = t.c.seed % 5 == 0;
+            if (onInput) {
+                const Values buffer = withRows(t.x, length, pitch);
+                t.y = transformed(t.c, buffer);
+                t.x = wholeBuffer ? buffer : t.x;
+            } else {
+                t.y = withSize(withRows(t.y, length, pitch), wholeBuffer ? t.rows() * pitch : t.outputs());
+            }
+            return t.rows() > 2;
+        });
+    }
+}
+
+TEST(DiagnosePitch, FindsItWhereTheSizeAlsoFitsASwappedShape) {
+    Trial t("c2r f32 3x3x9");
+    t.x = withRows(t.x, 5, 6);
+    t.y = transformed(t.c, t.x);
+    EXPECT_EQ(t.diagnosis().cause, "pitch");
+}
+
+TEST(DiagnoseStrides, FindsThePackedPlansResult) {
+    expectCause("ignored-strides", everyKind, [](Trial& t) {
+        const Case packed = t.c;
+        const Index sides = 1 + t.c.seed % 3;
+        const bool wholeBuffers = t.c.seed % 2 == 0;
+        if ((sides & 1) != 0) {
+            t.c.in.stride = 2;
+            t.y = transformed(packed, everySecond(t.x));
+            t.x = wholeBuffers ? everySecond(t.x) : t.x;
+        }
+        if ((sides & 2) != 0) {
+            t.c.out.stride = 2;
+            t.y = withSize(t.y, 2 * t.outputs());
+            t.y = wholeBuffers ? t.y : withRows(t.y, 2, 1);
+        }
+        // With the gaps of both buffers unknown, nothing can be told.
+        return wholeBuffers || sides != 3;
+    });
+}
+
+TEST(DiagnoseStrides, TellsAnInterleavedBufferFromPackedArrays) {
+    Trial t("c2c f32 12 batch=5 istride=5 idist=1 ostride=5 odist=1");
+    EXPECT_EQ(t.diagnosis().cause, "ignored-strides");
+    EXPECT_TRUE(diagnosePacked(t.c, arrayOf(t.x, t.in), arrayOf(t.y, t.out), t.limit()).correct);
+    for (Values* values : {&t.x, &t.y}) {
+        const Values packed = *values;
+        for (Index i = 0; i < 60; ++i) {
+            (*values)[i] = packed[i % 5 * 12 + i / 5];
+        }
+    }
+    EXPECT_TRUE(t.diagnosis().correct);
+}
+
+} // namespace
+} // namespace fftcheck::trial

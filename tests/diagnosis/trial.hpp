@@ -1,0 +1,147 @@
+#pragma once
+
+#include "core/case_text.hpp"
+#include "core/layout.hpp"
+#include "core/limits.hpp"
+#include "diagnosis/diagnose.hpp"
+#include "reference/signals.hpp"
+#include "reference/transform.hpp"
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+// Mistakes are made here on plain vectors, sharing no index formula with the code that recognises them.
+namespace fftcheck::trial {
+
+using Values = std::vector<Value>;
+
+inline Values valuesOf(const Array& array) {
+    Values values;
+    for (Index i = 0; i < array.size(); ++i) {
+        values.push_back(array[i]);
+    }
+    return values;
+}
+
+inline Array arrayOf(const Values& values, Element element) {
+    return Array::generate(element, static_cast<Index>(values.size()), [&](Index i) { return values[i]; });
+}
+
+template <class Function> Values mapped(Values values, const Function& function) {
+    std::transform(values.begin(), values.end(), values.begin(), function);
+    return values;
+}
+
+inline Values times(const Values& values, Value factor) {
+    return mapped(values, [&](Value value) { return value * factor; });
+}
+
+inline Values junk(Index count) {
+    Case c;
+    c.shape = {count};
+    return valuesOf(makeNoise(c, 99));
+}
+
+/// Cut short, or followed by whatever memory held.
+inline Values withSize(Values values, Index size) {
+    const Values tail = junk(size);
+    values.insert(values.end(), tail.begin(), tail.end());
+    values.resize(size);
+    return values;
+}
+
+/// Each row of `from` elements cut, or padded with junk, to `to`.
+inline Values withRows(const Values& values, Index from, Index to) {
+    const Index rows = static_cast<Index>(values.size()) / from;
+    Values result = junk(rows * to);
+    for (Index row = 0; row < rows; ++row) {
+        std::copy_n(values.begin() + row * from, std::min(from, to), result.begin() + row * to);
+    }
+    return result;
+}
+
+/// What a correct library makes of the memory that `read` starts.
+inline Values transformed(const Case& c, const Values& read) {
+    const Layout layout = inputLayout(c);
+    const Array input = arrayOf(withSize(read, layout.count()), layout.element.wider());
+    return times(valuesOf(referenceTransform(c, input)), gainOf(c));
+}
+
+/// A case, its noise, and the right answer, for a mistake to spoil.
+struct Trial {
+    explicit Trial(const Case& transform)
+        : c(transform), x(valuesOf(makeInput(c))), y(transformed(c, x)), in(inputLayout(c).element),
+          out(outputLayout(c).element) {}
+    explicit Trial(const char* text) : Trial(parseCase(text)) {}
+
+    Index length() const { return c.shape.back(); }
+    Index bins() const { return length() / 2 + 1; }
+    Index rows() const { return c.elements() / length(); }
+    Index outputs() const { return outputLayout(c).count(); }
+    double limit() const { return errorLimit(ErrorModel::cufft, c); }
+    Diagnosis diagnosis() const { return diagnose(c, arrayOf(x, in), arrayOf(y, out), limit()); }
+
+    Case c;
+    Values x;
+    Values y;
+    Element in;
+    Element out;
+};
+
+/// Large enough that no two mistakes coincide by chance.
+inline Case drawCase(std::uint64_t seed, const std::vector<Kind>& kinds) {
+    const auto generator = rc::gen::exec([&] {
+        Case c;
+        c.kind = *rc::gen::elementOf(kinds);
+        c.precision = *rc::gen::element(Precision::f16, Precision::bf16, Precision::f32, Precision::f64);
+        const Index rank = *rc::gen::inRange<Index>(1, 4);
+        for (Index axis = 1; axis < rank; ++axis) {
+            c.shape.push_back(*rc::gen::inRange<Index>(3, rank == 2 ? 12 : 6));
+        }
+        c.shape.push_back(*rc::gen::inRange<Index>(9, rank == 1 ? 80 : 20));
+        c.batch = *rc::gen::inRange<Index>(1, 4);
+        c.inverse = c.kind == Kind::c2c && *rc::gen::arbitrary<bool>();
+        c.scale = *rc::gen::inRange(0, 4) == 0;
+        c.seed = *rc::gen::inRange<Index>(0, 1000);
+        return c;
+    });
+    return generator(rc::Random(seed), rc::kNominalSize).value();
+}
+
+inline const std::vector<Kind> everyKind{Kind::c2c, Kind::r2c, Kind::c2r};
+
+/// `spoil` makes the mistake, or returns false where the case has no room for it.
+inline void expectCause(const std::string& cause, const std::vector<Kind>& kinds,
+                        const std::function<bool(Trial&)>& spoil) {
+    constexpr int wanted = 30;
+    int tried = 0;
+    for (std::uint64_t seed = 0; seed < 1000 && tried < wanted; ++seed) {
+        Trial trial(drawCase(seed, kinds));
+        if (spoil(trial)) {
+            ++tried;
+            const Diagnosis diagnosis = trial.diagnosis();
+            ASSERT_FALSE(diagnosis.correct) << caseText(trial.c);
+            ASSERT_EQ(diagnosis.cause, cause) << caseText(trial.c) << ": " << diagnosis.explanation;
+            ASSERT_EQ(diagnosis.fix.empty(), cause.empty());
+        }
+    }
+    EXPECT_EQ(tried, wanted);
+}
+
+inline testing::AssertionResult mentions(const std::string& text, const std::string& part) {
+    if (text.find(part) != std::string::npos) {
+        return testing::AssertionSuccess();
+    }
+    return testing::AssertionFailure() << "'" << part << "' is not in: " << text;
+}
+
+template <class Function> std::string complaintOf(const Function& function) {
+    try {
+        function();
+    } catch (const BadInput& error) {
+        return error.what();
+    }
+    return "no complaint";
+}
+
+} // namespace fftcheck::trial
