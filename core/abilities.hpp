@@ -74,7 +74,7 @@ class Scenarios {
 public:
     virtual ~Scenarios() = default;
     /// Writes steps and findings to `result`. False when there is no scenario of that name.
-    virtual bool play(const std::string& name, const Case& c, bool exclusive, Result& result) = 0;
+    virtual bool play(const std::string& name, const Case& c, Result& result) = 0;
 };
 
 } // namespace fftcheck

@@ -26,8 +26,6 @@ struct Contract {
     /// Why it may answer with an error; empty when it may not. If it accepts, the result must be right.
     std::string mayRefuse;
     bool mayDestroyInput = false;
-    /// The call is a caller's mistake, with no right answer.
-    bool mistaken = false;
 };
 
 /// Memory that the backend's plans can use: the host's or a device's.

@@ -1,5 +1,6 @@
 #include "core/case.hpp"
 
+#include "core/callback_gains.hpp"
 #include "core/case_options.hpp"
 #include "core/layout.hpp"
 

@@ -73,14 +73,12 @@ struct Case {
     bool isTransform() const { return kind == Kind::c2c || kind == Kind::r2c || kind == Kind::c2r; }
     bool isRealTransform() const { return kind == Kind::r2c || kind == Kind::c2r; }
     bool isInverse() const { return inverse || kind == Kind::c2r; }
+    /// False for a caller's mistake, run only to see what the library makes of it.
+    bool hasRightAnswer() const { return !swappedSize && input != Input::nonHermitian; }
     bool advancedLayout() const { return in.advanced() || out.advanced(); }
     bool loadsByCallback() const { return callback == Callback::load || callback == Callback::both; }
     bool storesByCallback() const { return callback == Callback::store || callback == Callback::both; }
 };
-
-/// Our callbacks multiply by these. Powers of two cost no accuracy, and prove that each callback ran once.
-constexpr int loadCallbackGain = 2;
-constexpr int storeCallbackGain = 4;
 
 /// The factor between the case's right answer and the plain unnormalised one.
 long double gainOf(const Case& c);

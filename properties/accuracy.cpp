@@ -1,0 +1,43 @@
+#include "properties/property.hpp"
+#include "properties/trial.hpp"
+
+namespace fftcheck {
+namespace {
+
+void check(Trial& trial) {
+    const Case& c = trial.subject;
+    Result& result = trial.result;
+    trial.harness(); // a refusal should not wait for the reference
+    std::uint64_t digest = 0;
+    {
+        const Array first = trial.run(trial.input());
+        digest = first.digest();
+        trial.expectRight(first, c.hasRightAnswer() ? Symptom::wrongValues : Symptom::undefinedResult);
+    }
+    bool inputChanged = trial.harness().inputChanged();
+
+    // Wrong values are reported once, even if they are different wrong values the second time.
+    const Array second = trial.run(trial.input());
+    const bool firstWasRight = !result.has(Symptom::wrongValues) && c.hasRightAnswer();
+    if (firstWasRight && second.digest() != digest && trial.expectRight(second, Symptom::secondExecution)) {
+        result.add(Symptom::secondExecution, "the second execution of the plan gave other bits than the first");
+    }
+    inputChanged = inputChanged || trial.harness().inputChanged();
+
+    if (inputChanged && !trial.backend.contract(c).mayDestroyInput) {
+        result.add(Symptom::inputModified, "the input was overwritten");
+    }
+    if (trial.harness().plan().movedOutput()) {
+        result.add(Symptom::movedOutput, "the result went to a new matrix, not to the one of the right size given");
+    }
+    result.digest = fmt::format("{:016x}", digest);
+}
+
+} // namespace
+
+Property accuracy() {
+    return {"accuracy", "every element matches the reference, twice over, and nothing else is written", check,
+            [](const Case& /*any*/) { return true; }};
+}
+
+} // namespace fftcheck

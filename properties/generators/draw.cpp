@@ -1,0 +1,50 @@
+#include "properties/generators/draw.hpp"
+
+#include "core/bytes.hpp"
+#include "core/case_text.hpp"
+#include "core/neighbours.hpp"
+
+#include <rapidcheck.h>
+
+namespace fftcheck {
+
+rc::Gen<Case> caseGenerator(const Recipe& recipe) {
+    return rc::gen::shrink(rc::gen::noShrink(rc::gen::exec([recipe] { return recipe(); })),
+                           [](const Case& c) { return rc::seq::fromContainer(smallerNeighbours(c)); });
+}
+
+std::vector<Case> CaseSource::draw(const std::string& name, Index count, const Recipe& recipe) {
+    constexpr Index triesPerCase = 20;
+    const auto generator = caseGenerator(recipe);
+    const std::uint64_t stream = digestOf(name.data(), static_cast<Index>(name.size()));
+    std::vector<Case> cases;
+    for (Index i = 0; i < count * triesPerCase && static_cast<Index>(cases.size()) < count; ++i) {
+        Case c = generator(rc::Random({_seed, stream, static_cast<std::uint64_t>(i), 0}), rc::kNominalSize).value();
+        std::string text = caseText(c);
+        if (const auto why = whyMalformed(c); !why.empty()) {
+            throw std::logic_error(fmt::format("the generator '{}' made '{}': {}", name, text, why));
+        }
+        if (_drawn.insert(std::move(text)).second) {
+            cases.push_back(std::move(c));
+        }
+    }
+    return cases;
+}
+
+Index between(Index least, Index most) {
+    // Below the nominal size, inRange keeps close to its lower end.
+    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
+}
+
+Index spreadBetween(Index least, Index most) {
+    Index octaves = 0;
+    while (least << (octaves + 1) <= most) {
+        ++octaves;
+    }
+    const Index low = least << between(0, octaves);
+    return between(low, std::min(most, 2 * low - 1));
+}
+
+bool chance(int percent) { return between(1, 100) <= percent; }
+
+} // namespace fftcheck

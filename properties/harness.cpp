@@ -1,0 +1,124 @@
+#include "properties/harness.hpp"
+
+#include "core/case_text.hpp"
+#include "reference/signals.hpp"
+
+namespace fftcheck {
+namespace {
+
+template <class Call> auto excusing(Backend& backend, const Case& c, const Call& call) {
+    try {
+        return call();
+    } catch (const LibraryError& error) {
+        const std::string excuse = backend.contract(c).mayRefuse;
+        if (excuse.empty() || error.outOfMemory || !backend.stickyError().empty()) {
+            throw;
+        }
+        throw NotChecked(Status::unsupported, fmt::format("{}: {}", excuse, error.what()));
+    }
+}
+
+} // namespace
+
+std::unique_ptr<Plan> planOrExcuse(Backend& backend, const Case& c) {
+    if (const auto why = backend.contract(c).inexpressible; !why.empty()) {
+        throw NotChecked(Status::unsupported, why);
+    }
+    return excusing(backend, c, [&] { return backend.plan(c); });
+}
+
+Harness::Harness(Backend& backend, const Case& c)
+    : _backend(backend), _case(c), _plan(planOrExcuse(backend, c)), _inLayout(inputLayout(c)),
+      _outLayout(outputLayout(c)), _operandLayout(operandLayout(c)), _operand(makeOperand(c)),
+      _in(backend, std::max(_inLayout.extentBytes(), c.inplace ? _outLayout.extentBytes() : 0), Poison::input) {
+    if (!c.inplace) {
+        _out.emplace(backend, _outLayout.extentBytes(), Poison::output);
+    }
+    if (_operandLayout) {
+        _second.emplace(backend, _operandLayout->extentBytes(), Poison::input);
+    }
+    if (c.work != WorkArea::library) {
+        attachWorkArea();
+    }
+}
+
+void Harness::attachWorkArea() {
+    Index bytes = _plan->workSize();
+    if (_case.work == WorkArea::shared) {
+        // A long prime, since that is sure to use its work area.
+        const Case neighbour = parseCase("c2c f32 10007 inplace work=caller");
+        _neighbour = planOrExcuse(_backend, neighbour);
+        _neighbourData = _backend.allocate(inputLayout(neighbour).extentBytes());
+        _neighbourData->fill(0, 0xff, inputLayout(neighbour).extentBytes());
+        bytes = std::max(bytes, _neighbour->workSize());
+    }
+    _work.emplace(_backend, bytes, Poison::work);
+    _plan->setWorkArea(_work->data());
+    if (_neighbour) {
+        _neighbour->setWorkArea(_work->data());
+    }
+}
+
+Operands Harness::operands() {
+    return {_in.data() + _inLayout.offsetBytes(), (_out ? _out->data() : _in.data()) + _outLayout.offsetBytes(),
+            _second ? _second->data() + _operandLayout->offsetBytes() : nullptr};
+}
+
+void Harness::load(const Array& input) {
+    _in.load(_inLayout, input);
+    if (_out) {
+        _out->poison();
+    }
+    if (_second) {
+        _second->load(*_operandLayout, _operand);
+    }
+    if (_work) {
+        _work->poisonRemotely();
+    }
+}
+
+void Harness::execute() {
+    if (_neighbour) {
+        _neighbour->execute({_neighbourData->data(), _neighbourData->data()});
+    }
+    excusing(_backend, _case, [&] { _plan->execute(operands()); });
+}
+
+Array Harness::collect(const Array& input, Result& result) {
+    auto output = _out ? _out->read(_outLayout) : _in.read(_outLayout, &_inLayout);
+    if (output.guards) {
+        result.add(Symptom::strayWrite, fmt::format("wrote outside the output of {} bytes: {}",
+                                                    _outLayout.extentBytes(), output.guards.describe()));
+    }
+    if (output.gaps) {
+        result.add(Symptom::gapWrite, "overwrote the gaps of the output: " + output.gaps.describe());
+    }
+    _inputChanged = false;
+    if (_out) {
+        inspectInput(_in, _inLayout, input, result);
+    }
+    if (_second) {
+        inspectInput(*_second, *_operandLayout, _operand, result);
+    }
+    if (const Damage damage = _work ? _work->readGuards() : Damage{}) {
+        result.add(Symptom::strayWrite,
+                   fmt::format("wrote outside the work area of {} bytes: {}", _plan->workSize(), damage.describe()));
+    }
+    return std::move(output.values);
+}
+
+void Harness::inspectInput(GuardedBuffer& buffer, const Layout& layout, const Array& values, Result& result) {
+    const auto after = buffer.read(layout);
+    const bool mayDestroy = _backend.contract(_case).mayDestroyInput;
+    _inputChanged = _inputChanged || !after.values.sameBits(values);
+    if (after.guards) {
+        result.add(Symptom::strayWrite, fmt::format("wrote outside the input of {} bytes: {}", layout.extentBytes(),
+                                                    after.guards.describe()));
+    }
+    if (after.gaps) {
+        result.add(mayDestroy ? Symptom::inputGapWrite : Symptom::gapWrite,
+                   "overwrote the gaps of the input: " + after.gaps.describe());
+    }
+}
+
+} // namespace fftcheck

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "properties/guarded_buffer.hpp"
+
+namespace fftcheck {
+
+/// The check cannot be made, through no fault of the library.
+struct NotChecked : std::runtime_error {
+    NotChecked(Status status, const std::string& why) : std::runtime_error(why), status(status) {}
+    Status status;
+};
+
+/// Plans, turning what the contract rules out or allows to be refused into NotChecked.
+std::unique_ptr<Plan> planOrExcuse(Backend& backend, const Case& c);
+
+/// One plan and its buffers. It distrusts every execution: output is poisoned first, and guards and gaps are
+/// checked after.
+class Harness {
+public:
+    Harness(Backend& backend, const Case& c);
+
+    /// Takes and returns packed values, and adds stray writes to `result`.
+    Array run(const Array& input, Result& result) {
+        load(input);
+        execute();
+        return collect(input, result);
+    }
+    void load(const Array& input);
+    void execute();
+    Array collect(const Array& input, Result& result);
+
+    /// Whether the last run changed an input.
+    bool inputChanged() const { return _inputChanged; }
+    /// Replaces the second input of `mul` or `conv`.
+    void setOperand(Array operand) { _operand = std::move(operand); }
+    Plan& plan() { return *_plan; }
+    Operands operands();
+
+private:
+    void attachWorkArea();
+    void inspectInput(GuardedBuffer& buffer, const Layout& layout, const Array& values, Result& result);
+
+    Backend& _backend;
+    Case _case;
+    std::unique_ptr<Plan> _plan;
+    Layout _inLayout;
+    Layout _outLayout;
+    std::optional<Layout> _operandLayout;
+    Array _operand;
+    GuardedBuffer _in;
+    std::optional<GuardedBuffer> _out;
+    std::optional<GuardedBuffer> _second;
+    std::optional<GuardedBuffer> _work;
+    /// With work=shared, another plan that takes its turn in the same area before each execution.
+    std::unique_ptr<Plan> _neighbour;
+    std::unique_ptr<Buffer> _neighbourData;
+    bool _inputChanged = false;
+};
+
+} // namespace fftcheck

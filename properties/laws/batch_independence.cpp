@@ -1,0 +1,35 @@
+#include "properties/property.hpp"
+#include "properties/trial.hpp"
+#include "reference/signals.hpp"
+
+namespace fftcheck {
+namespace {
+
+void check(Trial& trial) {
+    const Case& c = trial.subject;
+    const Array x = makeNoise(c, 7);
+    const Array clean = trial.run(x);
+    const Index inSize = x.size() / c.batch;
+    const Index outSize = clean.size() / c.batch;
+    const auto nan = std::numeric_limits<long double>::quiet_NaN();
+
+    const Index spoiled = static_cast<Index>(scramble(c.seed + c.points()) % c.batch);
+    const Array y = trial.run(Array::generate(x.element(), x.size(),
+                                              [&](Index i) { return i / inSize == spoiled ? Value(nan, nan) : x[i]; }));
+
+    for (Index member = 0; member < c.batch; ++member) {
+        if (member != spoiled && !y.slice(member * outSize, outSize).sameBits(clean.slice(member * outSize, outSize))) {
+            trial.result.add(Symptom::crossTalk,
+                             fmt::format("NaN in batch member {} changed the output of member {}", spoiled, member));
+        }
+    }
+}
+
+} // namespace
+
+Property batchIndependence() {
+    return {"batch-independence", "members of a batch do not affect each other, even when one holds NaN", check,
+            [](const Case& c) { return lawsApplyTo(c) && c.batch > 1; }};
+}
+
+} // namespace fftcheck

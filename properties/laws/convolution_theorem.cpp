@@ -1,0 +1,51 @@
+#include "properties/property.hpp"
+#include "properties/trial.hpp"
+#include "reference/signals.hpp"
+#include "reference/symmetry.hpp"
+
+namespace fftcheck {
+namespace {
+
+void check(Trial& trial) {
+    const Case& subject = trial.subject;
+    // The subject is one leg, and a plain transform the other, so that only its own options are on trial.
+    const Case other = reversedCase(plainCase(subject));
+    const bool subjectFirst = subject.kind != Kind::c2r;
+    Harness otherLeg = trial.harnessFor(other);
+    Harness& forward = subjectFirst ? trial.harness() : otherLeg;
+    Harness& backward = subjectFirst ? otherLeg : trial.harness();
+    const Case& first = subjectFirst ? subject : other;
+
+    // Two taps make the direct sum cheap, and unequal ones keep every bin of their spectrum away from zero.
+    const Shape delay = pickPosition(subject, 3);
+    const auto filtered = [&](const Array& signal, Element element) {
+        const Array delayed = rotated(signal, subject.shape, delay);
+        return Array::generate(element, signal.size(), [&](Index i) { return 0.75L * signal[i] - 0.25L * delayed[i]; });
+    };
+    const Array x = makeNoise(first, 6);
+    const Array impulses =
+        Array::generate(x.element(), x.size(), [&](Index i) { return Value(i % subject.points() == 0); });
+
+    const Array ofSignal = forward.run(x, trial.result);
+    const Array ofFilter = forward.run(filtered(impulses, x.element()), trial.result);
+    Array spectrum =
+        Array::generate(ofSignal.element(), ofSignal.size(), [&](Index i) { return ofSignal[i] * ofFilter[i]; });
+    if (subject.isRealTransform()) {
+        makeHermitian(spectrum, subject.shape);
+    }
+    const Array convolved = backward.run(spectrum, trial.result);
+
+    const long double factor = subject.points() * gainOf(subject) * gainOf(first);
+    trial.expectWithin(deviationOf(convolved, filtered(x, x.element().wider()), factor),
+                       2 * trial.limitOn(Input::noise) + trial.limitOn(Input::impulse) +
+                           unitRoundoff(subject.precision),
+                       "the product of spectra against the direct circular convolution");
+}
+
+} // namespace
+
+Property convolutionTheorem() {
+    return {"convolution-theorem", "a product of spectra is a circular convolution", check, lawsApplyTo};
+}
+
+} // namespace fftcheck

@@ -1,0 +1,42 @@
+#include "properties/property.hpp"
+#include "properties/trial.hpp"
+#include "reference/signals.hpp"
+#include "reference/symmetry.hpp"
+
+namespace fftcheck {
+namespace {
+
+void check(Trial& trial) {
+    const Case& c = trial.subject;
+    const Shape position = pickPosition(c, 1);
+    const Layout in = inputLayout(c);
+    const Layout out = outputLayout(c);
+    const long double height = amplitudeOf(c);
+    const auto impulse = [&](Element element) {
+        const Array first = Array::generate(element, c.elements(), [&](Index i) { return Value(i % c.points() == 0); });
+        return rotated(first, c.shape, position);
+    };
+    const auto ramp = [&](const Layout& side, Element element, int sign) {
+        const PhaseRamp phase(c.shape, side.dims, position, sign);
+        return Array::generate(element, side.count(), [&](Index i) { return height * phase(i); });
+    };
+
+    if (c.kind == Kind::c2r) {
+        // A half spectrum cannot hold one impulse, so the law runs backwards. Rounding the ramp adds u.
+        Array spectrum = ramp(in, in.element, -1);
+        makeHermitian(spectrum, c.shape);
+        trial.expectWithin(deviationOf(trial.run(spectrum), impulse(out.element), height * c.points() * gainOf(c)),
+                           trial.limitOn(Input::tone) + unitRoundoff(c.precision), "a phase ramp against its impulse");
+        return;
+    }
+    const Array unit = impulse(in.element);
+    const Array x = Array::generate(in.element, unit.size(), [&](Index i) { return height * unit[i]; });
+    trial.expectWithin(deviationOf(trial.run(x), ramp(out, out.element.wider(), c.inverse ? +1 : -1), gainOf(c)),
+                       trial.limitOn(Input::impulse), "an impulse against its phase ramp");
+}
+
+} // namespace
+
+Property impulse() { return {"impulse", "an impulse and its phase ramp are a transform pair", check, lawsApplyTo}; }
+
+} // namespace fftcheck

@@ -1,0 +1,34 @@
+#include "properties/property.hpp"
+#include "properties/trial.hpp"
+#include "reference/signals.hpp"
+#include "reference/symmetry.hpp"
+
+namespace fftcheck {
+namespace {
+
+/// Summed in pairs, so that the sum's own error stays far below the limit.
+long double energyOf(const Array& values, Index first, Index count) {
+    return count == 1 ? std::norm(values[first])
+                      : energyOf(values, first, count / 2) + energyOf(values, first + count / 2, count - count / 2);
+}
+
+void check(Trial& trial) {
+    const Case& c = trial.subject;
+    const auto norm = [&](const Array& values, bool half) {
+        const Array whole = half ? fullSpectrum(values, c.shape) : values.copy();
+        return std::sqrt(energyOf(whole, 0, whole.size()));
+    };
+    const Array x = makeNoise(c, 4);
+    const Array y = trial.run(x);
+
+    Deviation deviation;
+    deviation.add(0, norm(y, c.kind == Kind::r2c),
+                  norm(x, c.kind == Kind::c2r) * std::sqrt(static_cast<long double>(c.points())) * gainOf(c));
+    trial.expectWithin(deviation, trial.limitOn(Input::noise), "the output's norm against sqrt(N) times the input's");
+}
+
+} // namespace
+
+Property parseval() { return {"parseval", "the output has N times the input's energy", check, lawsApplyTo}; }
+
+} // namespace fftcheck

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "properties/trial.hpp"
+
+namespace fftcheck {
+
+/// Writes what planning `c` costs to `figures`, in bytes: "estimate" and "get_size" where the library predicts,
+/// "planned" as the plan reports it, and "drop", the memory that really went. Returns the backend's meter.
+Meter& measurePlan(Backend& backend, const Case& c, std::map<std::string, double>& figures);
+
+} // namespace fftcheck

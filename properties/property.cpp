@@ -1,0 +1,45 @@
+#include "properties/property.hpp"
+
+#include "core/layout.hpp"
+
+namespace fftcheck {
+
+// Each is defined in the file of its name.
+Property accuracy(), roundTrip(), fftshift(), memory(), impulse(), linearity(), shift(), parseval(), hermitian(),
+    convolutionTheorem(), batchIndependence(), threads(), refusal(), outerProduct(), cpuAgreement(), optimalSize();
+
+const std::vector<Property>& properties() {
+    static const std::vector<Property> all{
+        accuracy(),          roundTrip(), fftshift(), memory(),       impulse(),
+        linearity(),         shift(),     parseval(), hermitian(),    convolutionTheorem(),
+        batchIndependence(), threads(),   refusal(),  outerProduct(), cpuAgreement(),
+        optimalSize()};
+    return all;
+}
+
+Strings propertyNames() {
+    Strings names;
+    for (const Property& property : properties()) {
+        names.push_back(property.name);
+    }
+    return names;
+}
+
+const Property* findProperty(const std::string& name) {
+    const auto& all = properties();
+    const auto found = std::find_if(all.begin(), all.end(), [&](const Property& p) { return p.name == name; });
+    return found == all.end() ? nullptr : &*found;
+}
+
+bool Property::runsOn(const std::string& backend) const {
+    const Strings names = words(backends);
+    return names.empty() || std::count(names.begin(), names.end(), backend) > 0;
+}
+
+bool lawsApplyTo(const Case& c) {
+    constexpr Index mostElements = Index{1} << 22;
+    // Overlapping inputs cannot be chosen freely.
+    return c.isTransform() && c.hasRightAnswer() && c.elements() <= mostElements && !inputLayout(c).overlaps();
+}
+
+} // namespace fftcheck

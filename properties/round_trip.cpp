@@ -1,0 +1,29 @@
+#include "properties/property.hpp"
+#include "properties/trial.hpp"
+
+namespace fftcheck {
+namespace {
+
+void check(Trial& trial) {
+    const Case& there = trial.subject;
+    Case back = reversedCase(there);
+    // A library that can normalise is asked to, once in the trip.
+    back.scale = !there.scale;
+    back.scale = back.scale && trial.backend.contract(back).inexpressible.empty();
+
+    const Array returned = trial.runOnce(back, trial.run(trial.input()));
+
+    const long double factor = gainOf(there) * gainOf(back) * there.points();
+    const bool normalised = there.scale || back.scale;
+    trial.expectWithin(deviationOf(returned, trial.input(), factor), trial.limitOf(there) + trial.limitOf(back),
+                       normalised ? "the round trip against x" : "the round trip against N*x");
+}
+
+} // namespace
+
+Property roundTrip() {
+    return {"round-trip", "there and back gives N*x, or x with OpenCV's DFT_SCALE", check,
+            [](const Case& c) { return c.isTransform() && c.hasRightAnswer(); }};
+}
+
+} // namespace fftcheck

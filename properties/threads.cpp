@@ -1,0 +1,51 @@
+#include "properties/property.hpp"
+#include "properties/trial.hpp"
+#include "reference/signals.hpp"
+
+#include <future>
+
+namespace fftcheck {
+namespace {
+
+constexpr int threadCount = 4;
+constexpr int runsPerThread = 2;
+
+void check(Trial& trial) {
+    const Case& c = trial.subject;
+    std::vector<Array> inputs;
+    std::vector<Array> alone;
+    for (int t = 0; t < threadCount; ++t) {
+        inputs.push_back(makeNoise(c, t));
+        alone.push_back(trial.run(inputs.back()));
+    }
+
+    const auto runOnOwnPlan = [&](int t) {
+        Result seen;
+        Harness own(trial.backend, c);
+        for (int run = 0; run < runsPerThread; ++run) {
+            if (!own.run(inputs[t], seen).sameBits(alone[t])) {
+                seen.add(Symptom::crossTalk, "a plan gave other bits while other threads ran their own");
+            }
+        }
+        return seen;
+    };
+    std::future<Result> running[threadCount];
+    for (int t = 0; t < threadCount; ++t) {
+        running[t] = std::async(std::launch::async, runOnOwnPlan, t);
+    }
+    for (auto& thread : running) {
+        for (const Finding& finding : thread.get().findings) {
+            trial.result.add(finding.symptom, finding.message);
+        }
+    }
+}
+
+} // namespace
+
+Property threads() {
+    // Planning on one thread may synchronise the device, which CUDA forbids while another captures a graph.
+    return {"threads", "separate plans on several threads give the same bits as one alone", check,
+            [](const Case& c) { return lawsApplyTo(c) && !c.graph; }};
+}
+
+} // namespace fftcheck
