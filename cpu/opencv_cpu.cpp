@@ -1,0 +1,102 @@
+#include "cpu/opencv_cpu.hpp"
+
+#include "core/case_options.hpp"
+#include "cpu/opencv_matrix.hpp"
+#include "reference/ccs.hpp"
+
+#include <climits>
+
+namespace fftcheck {
+namespace {
+
+class DftPlan final : public Plan {
+public:
+    explicit DftPlan(const Case& c) : _case(c), _in(c, inputLayout(c)), _out(c, outputLayout(c)) {}
+
+    void execute(const Operands& operands) override {
+        try {
+            for (Index image = 0; image < _in.images; ++image) {
+                transform(_in.at<cv::Mat>(operands.in, image), _out.at<cv::Mat>(operands.out, image));
+            }
+        } catch (const cv::Exception& exception) {
+            throw libraryErrorFrom(exception);
+        }
+    }
+
+private:
+    Array valuesOf(const cv::Mat& matrix) const {
+        const cv::Mat packed = matrix.clone();
+        return Array::fromBytes({_case.precision, matrix.channels() == 2}, packed.data,
+                                static_cast<Index>(packed.total() * packed.elemSize()));
+    }
+
+    void transform(const cv::Mat& source, cv::Mat destination) const {
+        const int flags = dftFlags(_case);
+        if (_case.kind == Kind::c2c) {
+            cv::dft(source, destination, flags);
+        } else if (_case.kind == Kind::c2r) {
+            Array packed = packCcs(valuesOf(source), _case.shape);
+            cv::dft(cv::Mat(destination.size(), destination.type(), packed.data()), destination, flags);
+        } else {
+            cv::Mat spectrum;
+            cv::dft(source, spectrum, flags);
+            if (_case.complexOutput) {
+                spectrum(cv::Rect({}, destination.size())).copyTo(destination);
+                return;
+            }
+            Array half = unpackCcs(valuesOf(spectrum), _case.shape);
+            cv::Mat(destination.size(), destination.type(), half.data()).copyTo(destination);
+        }
+    }
+
+    Case _case;
+    MatrixShape _in;
+    MatrixShape _out;
+};
+
+void checkOptimalSize(Index n, Result& result) {
+    const Index given = cv::getOptimalDFTSize(static_cast<int>(n));
+    const Index wanted = nextSmooth(n, 5);
+    // It may give up, with a negative number, "very close to INT_MAX": from its last 5-smooth number on.
+    const bool mayGiveUp = nextSmooth(n + 1, 5) > INT_MAX;
+    if (given != wanted && !(given < 0 && mayGiveUp)) {
+        result.add(Symptom::wrongValues, fmt::format("getOptimalDFTSize({}) is {}, not {}", n, given, wanted));
+    }
+}
+
+} // namespace
+
+OpenCvCpuBackend::OpenCvCpuBackend() {
+    cv::setNumThreads(0); // the pool already has a worker for each core
+}
+
+Facts OpenCvCpuBackend::facts() const { return opencvFacts(); }
+
+Contract OpenCvCpuBackend::contract(const Case& c) const {
+    const std::string foreign =
+        firstOptionOutside(c, "inverse inplace batch inembed istride idist ioffset onembed ostride odist ooffset scale "
+                              "column rows complex-input complex-output input seed");
+    if (!c.isTransform() || (c.kind == Kind::c2r && c.complexInput)) {
+        return {"cv::dft has only transforms, and takes a half spectrum as a real matrix"};
+    }
+    return {foreign.empty() ? whyNotMatrices(c) : fmt::format("cv::dft has no '{}'", foreign)};
+}
+
+std::unique_ptr<Plan> OpenCvCpuBackend::plan(const Case& c) { return std::make_unique<DftPlan>(c); }
+
+bool OpenCvCpuBackend::play(const std::string& name, const Case& c, Result& result) {
+    if (name != "optimal-size") {
+        return false;
+    }
+    for (const Index length : c.shape) {
+        // Its answers are a table: look at this length, and either side of an entry in each octave above.
+        checkOptimalSize(std::min<Index>(length, INT_MAX), result);
+        for (Index n = length; n <= INT_MAX; n = 2 * n + 1) {
+            checkOptimalSize(std::min<Index>(nextSmooth(n, 5), INT_MAX), result);
+            checkOptimalSize(std::min<Index>(nextSmooth(n, 5) + 1, INT_MAX), result);
+        }
+    }
+    return true;
+}
+
+} // namespace fftcheck

@@ -1,0 +1,71 @@
+#include "gpu/cuda/device.hpp"
+
+#include "gpu/cuda/resources.hpp"
+
+#include <fstream>
+
+namespace fftcheck {
+namespace {
+
+std::string cudaVersionText(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+std::string whyNoDevice(cudaError_t status, int driver) {
+    const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+    // The runtime gives one code for a driver that is missing and for one that is old.
+    if (driver == 0) {
+        return "no NVIDIA driver is loaded (libcuda.so.1 is missing or a stub; in a container, pass the GPU in)";
+    }
+    if (status == cudaErrorInsufficientDriver) {
+        return fmt::format("the driver supports CUDA {}, but fftcheck was built with CUDA {}", cudaVersionText(driver),
+                           cudaVersionText(CUDART_VERSION));
+    }
+    if (status == cudaErrorNoDevice && visible != nullptr) {
+        return fmt::format("CUDA_VISIBLE_DEVICES='{}' hides every GPU", visible);
+    }
+    return fmt::format("the driver gives no usable GPU: {} (CUDA error {})", cudaGetErrorString(status),
+                       static_cast<int>(status));
+}
+
+/// Without NVML, which older Jetsons lack.
+std::string kernelDriverVersion() {
+    std::string line;
+    std::getline(std::ifstream("/proc/driver/nvidia/version"), line);
+    for (const auto& word : words(line)) {
+        if (word.find('.') != std::string::npos && word.find_first_not_of("0123456789.") == std::string::npos) {
+            return word;
+        }
+    }
+    return "unknown";
+}
+
+} // namespace
+
+Facts openDevice(int device) {
+    int driver = 0;
+    int count = 0;
+    cudaDriverGetVersion(&driver);
+    if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+        throw std::runtime_error(whyNoDevice(status, driver));
+    }
+    if (device >= count) {
+        throw std::runtime_error(fmt::format("there is no device {}: CUDA sees {}", device, counted(count, "GPU")));
+    }
+    CUDA_CALL(cudaSetDevice, device);
+    CUDA_CALL(cudaFree, nullptr);
+
+    cudaDeviceProp properties{};
+    CUDA_CALL(cudaGetDeviceProperties, &properties, device);
+    int mode = 0;
+    CUDA_CALL(cudaDeviceGetAttribute, &mode, cudaDevAttrComputeMode, device);
+    return {{"gpu", properties.name},
+            {"compute_capability", fmt::format("{}.{}", properties.major, properties.minor)},
+            {"gpu_memory", static_cast<Index>(properties.totalGlobalMem)},
+            {"gpu_memory_free", freeDeviceMemory()},
+            {"integrated", Index{properties.integrated}},
+            {"exclusive_process", Index{mode == cudaComputeModeExclusiveProcess}},
+            {"driver", kernelDriverVersion()},
+            {"driver_cuda", cudaVersionText(driver)},
+            {"runtime_cuda", cudaVersionText(CUDART_VERSION)}};
+}
+
+} // namespace fftcheck

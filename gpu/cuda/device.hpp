@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/facts.hpp"
+
+namespace fftcheck {
+
+/// Makes a context on the device and describes it. Throws, with the true cause, where that cannot be done.
+Facts openDevice(int device);
+
+} // namespace fftcheck

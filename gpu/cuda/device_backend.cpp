@@ -1,0 +1,79 @@
+#include "gpu/cuda/device_backend.hpp"
+
+#include "gpu/cuda/device.hpp"
+#include "gpu/cuda/fftshift.hpp"
+
+namespace fftcheck {
+namespace {
+
+constexpr Index largestKeptBlock = Index{4} << 20;
+
+Index blockSizeFor(Index bytes) {
+    Index size = Index{64} << 10;
+    while (size < bytes && size < largestKeptBlock) {
+        size *= 4;
+    }
+    return std::max(size, bytes);
+}
+
+} // namespace
+
+class DeviceBackend::DeviceBuffer final : public Buffer {
+public:
+    DeviceBuffer(DeviceBackend& owner, Index size) : _owner(owner), _size(size) {
+        const std::lock_guard lock(_owner._spareMutex);
+        auto spare = _owner._spare.extract(size);
+        _memory = spare ? std::move(spare.mapped()) : allocateOnDevice(size);
+    }
+    ~DeviceBuffer() override {
+        if (_size <= largestKeptBlock) {
+            const std::lock_guard lock(_owner._spareMutex);
+            _owner._spare.emplace(_size, std::move(_memory));
+        }
+    }
+
+    std::byte* data() override { return _memory.get(); }
+    // Writes may return before they land. They are on the default stream, which a plan on another must wait for.
+    void write(Index offset, const void* from, Index bytes) override {
+        CUDA_CALL(cudaMemcpy, data() + offset, from, bytes, cudaMemcpyHostToDevice);
+    }
+    void fill(Index offset, std::uint8_t value, Index bytes) override {
+        CUDA_CALL(cudaMemset, data() + offset, value, bytes);
+    }
+    void read(Index offset, void* to, Index bytes) override {
+        CUDA_CALL(cudaMemcpy, to, data() + offset, bytes, cudaMemcpyDeviceToHost);
+    }
+
+private:
+    DeviceBackend& _owner;
+    Index _size;
+    DeviceMemory _memory;
+};
+
+DeviceBackend::DeviceBackend(int device) : _device(device), _facts(openDevice(device)) {}
+
+std::unique_ptr<Buffer> DeviceBackend::allocate(Index bytes) {
+    useDevice();
+    return std::make_unique<DeviceBuffer>(*this, blockSizeFor(bytes));
+}
+
+std::string DeviceBackend::stickyError() {
+    // An error that survives being read is sticky.
+    cudaDeviceSynchronize();
+    cudaGetLastError();
+    const cudaError_t status = cudaDeviceSynchronize();
+    return status == cudaSuccess
+               ? ""
+               : fmt::format("CUDA error {} ({})", static_cast<int>(status), cudaGetErrorString(status));
+}
+
+void DeviceBackend::shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
+                          bool inverse) {
+    checkCuda(launchFftshift(in, out, shape, batch, elementBytes, inverse, nullptr), "fftshift");
+}
+
+double DeviceBackend::timedCopy(const std::byte* from, std::byte* to, Index bytes) {
+    return timeOnStream(nullptr, [&] { CUDA_CALL(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDeviceToDevice); });
+}
+
+} // namespace fftcheck

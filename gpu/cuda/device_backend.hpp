@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gpu/cuda/resources.hpp"
+
+#include <mutex>
+
+namespace fftcheck {
+
+/// What every backend that works in GPU memory has: the device, buffers, fftshift, a meter and a copy.
+class DeviceBackend : public Backend, protected Meter, private Shifter, private Copier {
+public:
+    explicit DeviceBackend(int device);
+
+    ErrorModel errorModel() const override { return ErrorModel::cufft; }
+    std::unique_ptr<Buffer> allocate(Index bytes) override;
+    std::string stickyError() override;
+    Shifter* shifter() override { return this; }
+    Meter* meter() override { return this; }
+    Copier* copier() override { return this; }
+
+protected:
+    const Facts& deviceFacts() const { return _facts; }
+    /// CUDA's current device belongs to the calling thread.
+    void useDevice() const { CUDA_CALL(cudaSetDevice, _device); }
+
+private:
+    class DeviceBuffer;
+
+    void shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
+               bool inverse) override;
+    Index used() override { return -freeDeviceMemory(); }
+    std::optional<Index> free() override { return freeDeviceMemory(); }
+    bool shared() const override { return true; }
+    Index step() const override { return Index{2} << 20; }
+    double timedCopy(const std::byte* from, std::byte* to, Index bytes) override;
+
+    int _device;
+    Facts _facts;
+    /// Small blocks by size, kept because cudaFree waits for the device and costs more than a small case.
+    std::multimap<Index, DeviceMemory> _spare;
+    std::mutex _spareMutex;
+};
+
+} // namespace fftcheck

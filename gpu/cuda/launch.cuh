@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cuda_runtime.h>
+#include <device_launch_parameters.h>
+
+#include <cstdint>
+
+namespace fftcheck {
+
+constexpr int threadsPerBlock = 256;
+
+// Kernels stride over their elements with 64-bit indices, so that any grid covers any size.
+__device__ inline std::int64_t firstIndex() { return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ inline std::int64_t indexStep() { return std::int64_t{gridDim.x} * blockDim.x; }
+
+inline int blocksFor(std::int64_t count) {
+    constexpr std::int64_t mostBlocks = 1024;
+    const std::int64_t blocks = (count + threadsPerBlock - 1) / threadsPerBlock;
+    return static_cast<int>(blocks < mostBlocks ? blocks : mostBlocks);
+}
+
+/// As kernel<<<...>>>, but plain C++, which the linter can read.
+template <class... Parameters>
+cudaError_t launch(void (*kernel)(Parameters...), std::int64_t count, cudaStream_t stream, Parameters... arguments) {
+    void* addresses[] = {&arguments...};
+    return cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(blocksFor(count)), dim3(threadsPerBlock),
+                            addresses, 0, stream);
+}
+
+} // namespace fftcheck

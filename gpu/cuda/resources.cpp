@@ -1,0 +1,73 @@
+#include "gpu/cuda/resources.hpp"
+
+namespace fftcheck {
+namespace {
+
+Event recordedEvent(cudaStream_t stream) {
+    cudaEvent_t handle = nullptr;
+    CUDA_CALL(cudaEventCreate, &handle);
+    Event event(handle);
+    CUDA_CALL(cudaEventRecord, handle, stream);
+    return event;
+}
+
+} // namespace
+
+void checkCuda(cudaError_t status, const char* call) {
+    if (status != cudaSuccess) {
+        cudaGetLastError(); // or a later launch would report it again
+        throw LibraryError(call, status, cudaGetErrorString(status), status == cudaErrorMemoryAllocation);
+    }
+}
+
+DeviceMemory allocateOnDevice(Index bytes) {
+    void* data = nullptr;
+    CUDA_CALL(cudaMalloc, &data, bytes);
+    return DeviceMemory(static_cast<std::byte*>(data));
+}
+
+Stream makeStream() {
+    cudaStream_t handle = nullptr;
+    CUDA_CALL(cudaStreamCreateWithFlags, &handle, cudaStreamNonBlocking);
+    return Stream(handle);
+}
+
+Graph captureGraph(cudaStream_t stream, const std::function<void()>& launch) {
+    cudaGraph_t handle = nullptr;
+    CUDA_CALL(cudaStreamBeginCapture, stream, cudaStreamCaptureModeGlobal);
+    try {
+        launch();
+    } catch (...) {
+        cudaStreamEndCapture(stream, &handle);
+        const Graph abandoned(handle);
+        cudaGetLastError();
+        throw;
+    }
+    CUDA_CALL(cudaStreamEndCapture, stream, &handle);
+    return Graph(handle);
+}
+
+GraphExec instantiate(const Graph& graph) {
+    cudaGraphExec_t handle = nullptr;
+    CUDA_CALL(cudaGraphInstantiateWithFlags, &handle, graph.get(), 0);
+    return GraphExec(handle);
+}
+
+double timeOnStream(cudaStream_t stream, const std::function<void()>& launch) {
+    const Event start = recordedEvent(stream);
+    launch();
+    const Event end = recordedEvent(stream);
+    CUDA_CALL(cudaEventSynchronize, end.get());
+    float milliseconds = 0;
+    CUDA_CALL(cudaEventElapsedTime, &milliseconds, start.get(), end.get());
+    return milliseconds / 1e3;
+}
+
+Index freeDeviceMemory() {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    CUDA_CALL(cudaMemGetInfo, &free, &total);
+    return static_cast<Index>(free);
+}
+
+} // namespace fftcheck

@@ -1,0 +1,81 @@
+#include "gpu/cufft/api.hpp"
+
+#include "build_config.hpp"
+#include "core/library_path.hpp"
+
+namespace fftcheck {
+namespace {
+
+void* openCufft(const std::string& library) {
+    Strings candidates{library};
+    if (library.empty()) {
+        // The soname follows cuFFT's major version, not CUDA's. The loader's choice comes before our toolkit's.
+        const std::string built = fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR);
+        candidates = {built, FFTCHECK_CUDA_LIBRARY_DIR "/" + built, "libcufft.so.12", "libcufft.so.11",
+                      "libcufft.so.10"};
+    }
+    std::string firstError;
+    for (const auto& candidate : candidates) {
+        if (void* handle = dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+            return handle;
+        }
+        firstError = firstError.empty() ? dlerror() : firstError;
+    }
+    throw std::runtime_error("cuFFT cannot be loaded: " + firstError);
+}
+
+template <class Function> bool bind(void* library, const char* name, Function*& function) {
+    function = reinterpret_cast<Function*>(dlsym(library, name));
+    return function != nullptr;
+}
+
+} // namespace
+
+CufftApi::CufftApi(const std::string& library) {
+    void* handle = openCufft(library);
+    const auto require = [&](const char* name, auto& function) {
+        if (!bind(handle, name, function)) {
+            throw std::runtime_error(fmt::format("'{}' is not a usable cuFFT: it has no {}", library, name));
+        }
+    };
+#define FFTCHECK_REQUIRE(name) require(#name, name);
+    FFTCHECK_CUFFT_FUNCTIONS(FFTCHECK_REQUIRE)
+#undef FFTCHECK_REQUIRE
+    // In the 11.x series, the plain name belongs to a preview with other parameters.
+    int major = 0;
+    cufftGetProperty(MAJOR_VERSION, &major);
+    bind(handle, major >= 12 ? "cufftXtSetJITCallback" : "__cufftXtSetJITCallback_12_7", cufftXtSetJITCallback);
+}
+
+std::string CufftApi::version() const {
+    Strings numbers;
+    for (const auto part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) {
+        int number = 0;
+        CUFFT_CALL(*this, cufftGetProperty, part, &number);
+        numbers.push_back(std::to_string(number));
+    }
+    // Only the file's name has the build number.
+    const std::string reported = join(numbers, ".");
+    const std::string named = split(path(), ".so.").back();
+    return startsWith(named, reported + ".") ? named : reported;
+}
+
+std::string CufftApi::path() const { return libraryPathOf(cufftCreate); }
+
+std::string cufftErrorName(int code) {
+    // By number, since the enumerators come and go between versions.
+    static const Strings names =
+        words("SUCCESS INVALID_PLAN ALLOC_FAILED INVALID_TYPE INVALID_VALUE INTERNAL_ERROR EXEC_FAILED SETUP_FAILED "
+              "INVALID_SIZE UNALIGNED_DATA INCOMPLETE_PARAMETER_LIST INVALID_DEVICE PARSE_ERROR NO_WORKSPACE "
+              "NOT_IMPLEMENTED LICENSE_ERROR NOT_SUPPORTED MISSING_DEPENDENCY NVRTC_FAILURE NVJITLINK_FAILURE "
+              "NVSHMEM_FAILURE");
+    return static_cast<std::size_t>(code) < names.size() ? "CUFFT_" + names[code] : "unknown to fftcheck";
+}
+
+void checkCufft(cufftResult status, const char* call) {
+    if (status != CUFFT_SUCCESS) {
+        throw LibraryError(call, status, cufftErrorName(status), status == CUFFT_ALLOC_FAILED);
+    }
+}
+
+} // namespace fftcheck

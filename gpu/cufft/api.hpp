@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/backend.hpp"
+
+#include <cufftXt.h>
+
+namespace fftcheck {
+
+// clang-format off
+#define FFTCHECK_CUFFT_FUNCTIONS(X) \
+    X(cufftGetProperty) X(cufftCreate) X(cufftDestroy) X(cufftSetStream) X(cufftSetAutoAllocation) X(cufftSetWorkArea) \
+    X(cufftPlan1d) X(cufftPlan2d) X(cufftPlan3d) X(cufftPlanMany) \
+    X(cufftMakePlan1d) X(cufftMakePlan2d) X(cufftMakePlan3d) X(cufftMakePlanMany) X(cufftMakePlanMany64) \
+    X(cufftXtMakePlanMany) \
+    X(cufftEstimate1d) X(cufftEstimate2d) X(cufftEstimate3d) X(cufftEstimateMany) \
+    X(cufftGetSize) X(cufftGetSize1d) X(cufftGetSize2d) X(cufftGetSize3d) X(cufftGetSizeMany) X(cufftGetSizeMany64) \
+    X(cufftXtGetSizeMany) \
+    X(cufftExecC2C) X(cufftExecR2C) X(cufftExecC2R) X(cufftExecZ2Z) X(cufftExecD2Z) X(cufftExecZ2D) X(cufftXtExec)
+// clang-format on
+
+/// cuFFT, loaded at run time so that one binary checks any version. It stays loaded.
+struct CufftApi {
+    /// Empty for the one that the loader finds.
+    explicit CufftApi(const std::string& library);
+
+    std::string version() const;
+    std::string path() const;
+
+#define FFTCHECK_DECLARE(name) decltype(&::name) name = nullptr; // NOLINT(bugprone-macro-parentheses)
+    FFTCHECK_CUFFT_FUNCTIONS(FFTCHECK_DECLARE)
+#undef FFTCHECK_DECLARE
+    /// Null before cuFFT 11.3.
+    cufftResult (*cufftXtSetJITCallback)(cufftHandle, const char*, const void*, std::size_t, cufftXtCallbackType,
+                                         void**) = nullptr;
+};
+
+std::string cufftErrorName(int code);
+/// Throws LibraryError, naming `call`, unless `status` is success.
+void checkCufft(cufftResult status, const char* call);
+#define CUFFT_CALL(api, function, ...) ::fftcheck::checkCufft((api).function(__VA_ARGS__), #function)
+
+/// Owns a cufftHandle once `create` or a cufftPlan* call has filled it.
+class CufftHandle {
+public:
+    explicit CufftHandle(const CufftApi& api) : _api(api) {}
+    CufftHandle(const CufftHandle&) = delete;
+    CufftHandle& operator=(const CufftHandle&) = delete;
+    ~CufftHandle() {
+        if (_handle != none) {
+            _api.cufftDestroy(_handle);
+        }
+    }
+
+    void create() { CUFFT_CALL(_api, cufftCreate, &_handle); }
+    cufftHandle get() const { return _handle; }
+    cufftHandle* address() { return &_handle; }
+
+private:
+    static constexpr cufftHandle none = -1;
+    const CufftApi& _api;
+    cufftHandle _handle = none;
+};
+
+} // namespace fftcheck

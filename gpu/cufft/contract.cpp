@@ -1,0 +1,75 @@
+#include "gpu/cufft/contract.hpp"
+
+#include "core/case_options.hpp"
+#include "gpu/cufft/callbacks.hpp"
+#include "gpu/cufft/request.hpp"
+
+namespace fftcheck {
+namespace {
+
+std::string whyNotWithPlanner(const CufftApi& api, const Case& c) {
+    if (c.planner == Planner::object || c.planner == Planner::reused) {
+        return fmt::format("'plan={}' is OpenCV's", nameOf(c.planner));
+    }
+    if (c.planner == Planner::automatic || c.planner == Planner::xt) {
+        return "";
+    }
+    if (is16Bit(c.precision)) {
+        return "only cufftXtMakePlanMany takes 16-bit types";
+    }
+    if (c.planner == Planner::simple && (c.advancedLayout() || (c.batch > 1 && c.shape.size() > 1))) {
+        return "cufftPlan1d/2d/3d take no layout, and only the first takes a batch";
+    }
+    return c.planner == Planner::many64 || CufftRequest(api, c).fitsInInt() ? "" : "the planning call takes int sizes";
+}
+
+std::string whyInexpressible(const CufftApi& api, const Case& c) {
+    const std::string foreign =
+        firstOptionOutside(c, "inverse inplace batch inembed istride idist ioffset onembed ostride odist ooffset plan "
+                              "work stream graph callback input seed");
+    if (!c.isTransform() || !foreign.empty()) {
+        return fmt::format("cuFFT has no '{}'", c.isTransform() ? foreign : nameOf(c.kind));
+    }
+    if (c.inplace && !sidesCoincide(c)) {
+        return "in place, both sides must have their rows at the same addresses";
+    }
+    if (c.callback != Callback::none) {
+        if (auto why = is16Bit(c.precision) ? "callbacks are for f32 and f64" : whyNoCallbacks(api); !why.empty()) {
+            return why;
+        }
+    }
+    return whyNotWithPlanner(api, c);
+}
+
+std::string why16BitMayBeRefused(const Case& c, const SideOptions& real, double computeCapability) {
+    if (computeCapability < (c.precision == Precision::f16 ? 5.3 : 8.0)) {
+        return "f16 needs compute capability 5.3, and bf16 8.0";
+    }
+    if (!isPowerOfTwo(c.points()) || real.stride.value_or(1) != 1 || c.elements() > Index{1} << 32) {
+        return "16-bit transforms are limited to powers of two, a real side with no stride, and 2^32 elements";
+    }
+    return "";
+}
+
+std::string whyMayBeRefused(const Case& c, double computeCapability) {
+    const SideOptions none;
+    const SideOptions& real = !c.isRealTransform() ? none : c.kind == Kind::r2c ? c.in : c.out;
+    if (real.offset % 2 != 0) {
+        return "a real pointer must be aligned as a complex one";
+    }
+    if (c.elements() > Index{1} << 30 && (largestPrimeFactor(c.shape) > 7 || c.shape.back() % 2 != 0)) {
+        return "above 2^30 elements, only even 7-smooth sizes are promised";
+    }
+    if (c.callback != Callback::none && computeCapability < 7.0) {
+        return "LTO callbacks need compute capability 7.0";
+    }
+    return is16Bit(c.precision) ? why16BitMayBeRefused(c, real, computeCapability) : "";
+}
+
+} // namespace
+
+Contract cufftContract(const CufftApi& api, const Case& c, double computeCapability) {
+    return {whyInexpressible(api, c), whyMayBeRefused(c, computeCapability), c.kind == Kind::c2r};
+}
+
+} // namespace fftcheck

@@ -1,0 +1,92 @@
+#include "gpu/cufft/plan.hpp"
+
+#include "gpu/cufft/callbacks.hpp"
+
+namespace fftcheck {
+
+CufftPlan::CufftPlan(const CufftApi& api, const Case& c)
+    : _api(api), _case(c), _request(api, c), _stream(c.stream || c.graph ? makeStream() : nullptr), _handle(api) {
+    const bool hasOneCallForm = c.planner == Planner::simple || c.planner == Planner::many;
+    if (hasOneCallForm && c.work == WorkArea::library && c.callback == Callback::none) {
+        _request.planAtOnce(_handle);
+    } else {
+        _handle.create();
+        if (c.work != WorkArea::library) {
+            CUFFT_CALL(api, cufftSetAutoAllocation, _handle.get(), 0);
+        }
+        attachCallbacks(api, _handle.get(), c);
+        _request.makePlan(_handle.get());
+    }
+    if (_stream) {
+        CUFFT_CALL(api, cufftSetStream, _handle.get(), _stream.get());
+    }
+}
+
+Index CufftPlan::workSize() const {
+    std::size_t size = 0;
+    CUFFT_CALL(_api, cufftGetSize, _handle.get(), &size);
+    return static_cast<Index>(size);
+}
+
+void CufftPlan::setWorkArea(std::byte* area) {
+    CUFFT_CALL(_api, cufftSetWorkArea, _handle.get(), area);
+    _graph.reset();
+}
+
+void CufftPlan::execute(const Operands& operands) {
+    prepare(operands);
+    launch(operands);
+    // Only the plan's stream: work that cuFFT put on another would be a defect.
+    CUDA_CALL(cudaStreamSynchronize, _stream.get());
+}
+
+double CufftPlan::timedExecute(const Operands& operands) {
+    prepare(operands);
+    return timeOnStream(_stream.get(), [&] { launch(operands); });
+}
+
+void CufftPlan::prepare(const Operands& operands) {
+    if (_stream) {
+        CUDA_CALL(cudaStreamSynchronize, nullptr); // uploads
+    }
+    if (_case.graph && (!_graph || operands.in != _captured.in || operands.out != _captured.out)) {
+        _graph = instantiate(captureGraph(_stream.get(), [&] { callExec(operands); }));
+        _captured = operands;
+    }
+}
+
+void CufftPlan::launch(const Operands& operands) {
+    if (_graph) {
+        CUDA_CALL(cudaGraphLaunch, _graph.get(), _stream.get());
+    } else {
+        callExec(operands);
+    }
+}
+
+void CufftPlan::callExec(const Operands& operands) {
+    void* in = operands.in;
+    void* out = operands.out;
+    const cufftHandle plan = _handle.get();
+    const int direction = _case.isInverse() ? CUFFT_INVERSE : CUFFT_FORWARD;
+    using C = cufftComplex;
+    using Z = cufftDoubleComplex;
+    if (_request.planner() == Planner::xt) {
+        return CUFFT_CALL(_api, cufftXtExec, plan, in, out, direction);
+    }
+    switch (_request.type()) {
+    case CUFFT_C2C:
+        return CUFFT_CALL(_api, cufftExecC2C, plan, static_cast<C*>(in), static_cast<C*>(out), direction);
+    case CUFFT_R2C:
+        return CUFFT_CALL(_api, cufftExecR2C, plan, static_cast<float*>(in), static_cast<C*>(out));
+    case CUFFT_C2R:
+        return CUFFT_CALL(_api, cufftExecC2R, plan, static_cast<C*>(in), static_cast<float*>(out));
+    case CUFFT_Z2Z:
+        return CUFFT_CALL(_api, cufftExecZ2Z, plan, static_cast<Z*>(in), static_cast<Z*>(out), direction);
+    case CUFFT_D2Z:
+        return CUFFT_CALL(_api, cufftExecD2Z, plan, static_cast<double*>(in), static_cast<Z*>(out));
+    case CUFFT_Z2D:
+        return CUFFT_CALL(_api, cufftExecZ2D, plan, static_cast<Z*>(in), static_cast<double*>(out));
+    }
+}
+
+} // namespace fftcheck

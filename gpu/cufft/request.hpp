@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/layout.hpp"
+#include "gpu/cufft/api.hpp"
+
+namespace fftcheck {
+
+/// A case as the arguments of cuFFT's planning calls, each of which has an estimating twin.
+class CufftRequest {
+public:
+    CufftRequest(const CufftApi& api, const Case& c);
+
+    /// Never `automatic`: that is the plainest call that can say the case.
+    Planner planner() const { return _planner; }
+    cufftType type() const;
+    bool fitsInInt() const;
+
+    /// By cufftPlan1d/2d/3d/Many, which create the handle too.
+    void planAtOnce(CufftHandle& handle);
+    /// By a cufft*MakePlan* call, on a created handle.
+    void makePlan(cufftHandle handle);
+    WorkEstimates estimate();
+
+private:
+    /// Calls `call(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch)`.
+    template <class Integer, class Call> cufftResult withMany(const Call& call);
+    /// Calls whichever of three functions suits the rank, with the lengths between `before` and `after`.
+    template <class Before, class... After, class One, class Two, class Three>
+    cufftResult withSimple(One one, Two two, Three three, Before before, After... after);
+    template <class Function> cufftResult withXt(Function function, cufftHandle handle, std::size_t* size);
+
+    const CufftApi& _api;
+    Case _case;
+    Layout _in;
+    Layout _out;
+    Planner _planner;
+};
+
+} // namespace fftcheck

@@ -1,0 +1,135 @@
+#include "gpu/cufft/scenarios.hpp"
+
+#include "gpu/cufft/plan.hpp"
+
+namespace fftcheck {
+namespace {
+
+/// Runs a step that the library may refuse, and notes how it went. True if it was accepted.
+bool attempt(Result& result, const std::string& step, const std::function<void()>& call) {
+    try {
+        call();
+        result.steps.push_back(step + ": accepted");
+        return true;
+    } catch (const LibraryError& error) {
+        result.steps.push_back(fmt::format("{}: {}", step, error.what()));
+        return false;
+    }
+}
+
+Index bufferBytes(const Case& c) { return std::max(inputLayout(c).extentBytes(), outputLayout(c).extentBytes()); }
+
+void impossiblePlans(const CufftApi& api, const Case& c, Result& result) {
+    const auto mustRefuse = [&](const std::string& what, const std::function<void()>& call) {
+        if (attempt(result, what, call)) {
+            result.add(Symptom::notRefused, "cuFFT accepted " + what);
+        }
+    };
+    const auto planMany = [&](const std::string& what, std::vector<int> n, cufftType type, int batch) {
+        mustRefuse(what, [&] {
+            CufftHandle handle(api);
+            CUFFT_CALL(api, cufftPlanMany, handle.address(), static_cast<int>(n.size()), n.data(), nullptr, 1, 0,
+                       nullptr, 1, 0, type, batch);
+        });
+    };
+    const cufftType type = CufftRequest(api, c).type();
+    const std::vector<int> legal(c.shape.begin(), c.shape.end());
+    for (const int length : {0, -legal.back()}) {
+        std::vector<int> n = legal;
+        n.back() = length;
+        planMany(fmt::format("a length of {}", length), n, type, 1);
+    }
+    planMany("rank 4", {2, 2, 2, legal.back()}, type, 1);
+    planMany("a batch of 0", legal, type, 0);
+    planMany("a negative batch", legal, type, -1);
+    planMany("an unknown type", legal, static_cast<cufftType>(1), 1);
+
+    // The work area alone would be 8 TiB. Nothing is squeezed, so this is safe on a shared GPU.
+    const Case vast{c.kind, c.precision, {Index{1} << 14, Index{1} << 14, Index{1} << 13}};
+    mustRefuse("a plan far larger than the GPU", [&] { CufftPlan(api, vast); });
+    mustRefuse("executing a handle with no plan", [&] {
+        CufftHandle handle(api);
+        handle.create();
+        const DeviceMemory data = allocateOnDevice(bufferBytes(c));
+        CUFFT_CALL(api, cufftXtExec, handle.get(), data.get(), data.get(), CUFFT_FORWARD);
+    });
+}
+
+/// Planning allocates, which a capture forbids. An error code is the right answer, and a crash is the defect.
+void planDuringCapture(const CufftApi& api, const Case& c, Result& result) {
+    const Stream stream = makeStream();
+    attempt(result, "planning while a stream is being captured",
+            [&] { captureGraph(stream.get(), [&] { CufftPlan(api, c); }); });
+}
+
+/// A refusal is the right answer, and a sticky fault is the defect.
+void misalignedWorkArea(const CufftApi& api, const Case& c, Result& result) {
+    constexpr Index misalignment = 4;
+    Case withOwnArea = c;
+    withOwnArea.work = WorkArea::caller;
+    CufftPlan plan(api, withOwnArea);
+    const DeviceMemory area = allocateOnDevice(plan.workSize() + misalignment);
+    const DeviceMemory in = allocateOnDevice(bufferBytes(c));
+    const DeviceMemory out = allocateOnDevice(bufferBytes(c));
+    attempt(result, fmt::format("a work area of {} bytes, 4 bytes off its alignment", plan.workSize()), [&] {
+        plan.setWorkArea(area.get() + misalignment);
+        plan.execute({in.get(), c.inplace ? in.get() : out.get()});
+    });
+    CUDA_CALL(cudaStreamSynchronize, nullptr);
+}
+
+void replanAfterShortage(const CufftApi& api, const Case& c, Result& result) {
+    CufftRequest request(api, c);
+    const Index needed = request.estimate().refined;
+    CufftHandle handle(api);
+    handle.create();
+    {
+        const DeviceMemory ballast = allocateOnDevice(std::max<Index>(1, freeDeviceMemory() - needed / 2));
+        if (attempt(result, "planning with half the memory it needs", [&] { request.makePlan(handle.get()); })) {
+            result.add(Symptom::notRefused, "cuFFT made a plan without room for its work area");
+            return;
+        }
+    }
+    request.makePlan(handle.get());
+    result.steps.emplace_back("planning again on the same handle, with the memory back: accepted");
+}
+
+/// The case is the first of a run of lengths, each planned and destroyed once.
+void manyLengths(const CufftApi& api, const Case& c, Result& result) {
+    constexpr Index lengths = 24;
+    constexpr Index spacing = 291;
+    constexpr double leakPerLength = 1 << 20; // kernels that stay loaded take far less
+    const auto planOnce = [&](Index step) {
+        Case next = c;
+        next.shape.back() += step * spacing;
+        CufftPlan(api, next);
+    };
+    planOnce(0);
+    const Index before = freeDeviceMemory();
+    for (Index step = 1; step <= lengths; ++step) {
+        planOnce(step);
+    }
+    const double lost = static_cast<double>(before - freeDeviceMemory()) / lengths;
+    result.steps.push_back(fmt::format("{} lengths planned and destroyed: {} kept for each", lengths, bytesText(lost)));
+    if (lost > leakPerLength) {
+        result.add(Symptom::leak, fmt::format("each new length keeps {} after its plan is destroyed", bytesText(lost)));
+    }
+}
+
+} // namespace
+
+bool CufftScenarios::play(const std::string& name, const Case& c, Result& result) {
+    static const std::map<std::string, void (*)(const CufftApi&, const Case&, Result&)> scenarios{
+        {"impossible-plans", impossiblePlans},
+        {"plan-during-capture", planDuringCapture},
+        {"misaligned-work-area", misalignedWorkArea},
+        {"replan-after-shortage", replanAfterShortage},
+        {"many-lengths", manyLengths}};
+    const auto found = scenarios.find(name);
+    if (found != scenarios.end()) {
+        found->second(_api, c, result);
+    }
+    return found != scenarios.end();
+}
+
+} // namespace fftcheck
