@@ -9,7 +9,5 @@ include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
 foreach(folder core reference diagnosis properties fixtures reports runner cpu gpu cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

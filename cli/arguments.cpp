@@ -1,0 +1,150 @@
+#include "cli/arguments.hpp"
+
+#include "build_config.hpp"
+#include "cli/commands.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace fftcheck {
+namespace {
+
+/// Every option that changes how a run goes can also be set as FFTCHECK_ and its name, which is how ctest takes them.
+template <class Value>
+CLI::Option* setting(CLI::App& command, const std::string& name, const char* syntax, Value& value, const char* help) {
+    std::string variable = "FFTCHECK_" + name;
+    std::transform(variable.begin(), variable.end(), variable.begin(),
+                   [](char c) { return c == '-' ? '_' : std::toupper(c); });
+    return command.add_option("--" + name, value, help)->type_name(syntax)->envname(variable)->allow_extra_args(false);
+}
+
+void addWorkerOptions(CLI::App& command, Arguments& a) {
+    setting(command, "backend", "NAME", a.backends, "auto, cufft, opencv, fftw or opencv-cpu; repeatable")
+        ->delimiter(',');
+    setting(command, "device", "N", a.device, "The GPU, counted within CUDA_VISIBLE_DEVICES");
+    setting(command, "cufft", "LIBRARY", a.cufft, "The libcufft.so for the cufft backend to load");
+    setting(command, "jit-cache", "DIR", a.jitCache, "Where the driver keeps compiled kernels; empty for a cold run");
+    setting(command, "timeout", "SECONDS", a.timeout, "For one case; the default grows with its size");
+    setting(command, "memory", "SIZE", a.memory, "Host and GPU memory to stay within, such as 3G");
+    command
+        .add_flag("--exclusive", a.exclusive,
+                  "This GPU is mine: judge free memory and clocks, squeeze memory, provoke faults")
+        ->envname("FFTCHECK_EXCLUSIVE");
+    command.add_flag("--json", a.json, "Print JSON instead of text");
+}
+
+void addFixturesOption(CLI::App& command, Arguments& a) {
+    setting(command, "fixtures", "DIR|none", a.fixtures,
+            "Add a folder of your own fixtures, or drop the built-in ones");
+}
+
+void addRunOptions(CLI::App& command, Arguments& a) {
+    addWorkerOptions(command, a);
+    addFixturesOption(command, a);
+    setting(command, "only", "PROPERTY", a.only, "Only these properties; globs allowed; repeatable")->delimiter(',');
+    setting(command, "seed", "N|random", a.seed, "Chooses the cases of a tier, and the data of your own");
+    setting(command, "jobs", "N", a.jobs, "Worker processes; by default what cores and memory allow");
+    setting(command, "shard", "I/N", a.shard, "Run part I of N, counting from 1");
+    setting(command, "fail-on", "warn,known", a.failOn, "Count these as failures too")->delimiter(',');
+    setting(command, "out", "DIR", a.out, "The report folder; fftcheck-report by default");
+}
+
+void addFileOption(CLI::App& command, Arguments& a) {
+    setting(command, "file", "FILE", a.files, "Also the cases in this file, one to a line; repeatable");
+}
+
+void defineCommands(CLI::App& app, Arguments& a) {
+    const auto command = [&](const char* name, auto* function, const char* what, const char* example) -> CLI::App& {
+        CLI::App& made = *app.add_subcommand(name, what);
+        made.footer(fmt::format("Example: fftcheck {} {}", name, example))->callback([&a, function] {
+            a.command = function;
+        });
+        return made;
+    };
+    const auto oneCase = [&](CLI::App& made) -> CLI::App& {
+        made.add_option("CASE", a.operands, "KIND PRECISION SHAPE [OPTION...]")->required();
+        return made;
+    };
+
+    CLI::App& run =
+        command("run", runCommand, "The conformance run: a tier of cases, and the fixtures", "--tier standard");
+    setting(run, "tier", "TIER", a.tier, "smoke (the default), standard or full");
+    setting(run, "time", "10m", a.time, "Then go on drawing new cases for this long");
+    addFileOption(run, a);
+    addRunOptions(run, a);
+
+    CLI::App& cases =
+        command("case", caseCommand, "Every property that applies, on just these cases", "\"r2c f32 5364x7716\"");
+    cases.add_option("CASE", a.operands, "KIND PRECISION SHAPE [OPTION...]; 'fftcheck list' shows the options");
+    addFileOption(cases, a);
+    addRunOptions(cases, a);
+
+    CLI::App& fixtures = command("fixtures", fixturesCommand, "Replay reported bugs", "odd-fftshift");
+    fixtures.add_option("ID", a.operands, "Which; all by default");
+    addRunOptions(fixtures, a);
+
+    CLI::App& diagnose =
+        oneCase(command("diagnose", diagnoseCommand, "Say whether your own output is right, and if not, why",
+                        "\"r2c f32 480x640\" --input x.npy --output y.npy"));
+    diagnose.add_option("--input", a.input, "What the transform read: .npy or raw")->type_name("FILE")->required();
+    diagnose.add_option("--output", a.output, "What it wrote")->type_name("FILE")->required();
+    diagnose.add_option("--backend", a.backends, "Whose error limit applies; cufft's by default")
+        ->type_name("NAME")
+        ->expected(1)
+        ->allow_extra_args(false);
+    diagnose.add_flag("--json", a.json, "Print JSON instead of text");
+
+    addWorkerOptions(oneCase(command("memory", memoryCommand, "Will it fit?", "\"c2r f32 5364x7716\"")), a);
+    addWorkerOptions(oneCase(command("time", timeCommand, "Why is it slow?", "\"r2c f32 1080x1920\"")), a);
+    addWorkerOptions(command("env", envCommand, "What is installed, and which backends can run", "--json"), a);
+
+    CLI::App& list = command("list", listCommand, "The backends, properties, fixtures and options of a case", "--json");
+    addFixturesOption(list, a);
+    list.add_flag("--json", a.json, "Print JSON instead of text");
+}
+
+/// CLI11 names what it did not expect; this adds what it did.
+std::string expectedInstead(const CLI::App& app) {
+    Strings names;
+    if (app.get_subcommands().empty()) {
+        for (const CLI::App* command : app.get_subcommands({})) {
+            names.push_back(command->get_name());
+        }
+        return "a command: " + alternatives(names);
+    }
+    for (const CLI::Option* option : app.get_subcommands().front()->get_options()) {
+        names.push_back(option->get_name());
+    }
+    return alternatives(names);
+}
+
+} // namespace
+
+Arguments parseArguments(const Strings& words) {
+    Arguments arguments;
+    CLI::App app("Checks that this GPU, driver, cuFFT and OpenCV compute FFTs correctly.", "fftcheck");
+    app.set_version_flag("--version", "fftcheck " FFTCHECK_VERSION);
+    app.footer("With no command, it does 'run'. Exit status: 0 conforms, 1 does not, 2 bad input, 3 could not check.\n"
+               "Example: fftcheck case \"r2c f32 301x301\"");
+    app.require_subcommand(0, 1);
+    defineCommands(app, arguments);
+
+    Strings reversed(words.rbegin(), words.rend());
+    const Strings ownOptions{"-h", "--help", "--version"};
+    if (words.empty() ||
+        (startsWith(words[0], "-") && std::count(ownOptions.begin(), ownOptions.end(), words[0]) == 0)) {
+        reversed.emplace_back("run");
+    }
+    try {
+        app.parse(reversed);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return {};
+    } catch (const CLI::ExtrasError&) {
+        throw BadInput(fmt::format("unexpected '{}': expected {}", app.remaining(true).at(0), expectedInstead(app)));
+    } catch (const CLI::ParseError& error) {
+        throw BadInput(error.what());
+    }
+    return arguments;
+}
+
+} // namespace fftcheck

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/report.hpp"
+
+namespace fftcheck {
+
+/// The command line and the FFTCHECK_* variables, as the user wrote them. Empty means not given.
+struct Arguments {
+    ExitStatus (*command)(const Arguments&) = nullptr;
+    /// Cases, or the ids of fixtures.
+    Strings operands;
+    Strings files;
+    Strings backends;
+    Strings only;
+    Strings fixtures;
+    Strings failOn;
+    std::string tier;
+    std::string time;
+    std::string shard;
+    std::string seed;
+    std::string jobs;
+    std::string timeout;
+    std::string memory;
+    std::string device;
+    std::string cufft;
+    std::string jitCache;
+    std::string out;
+    std::string input;
+    std::string output;
+    bool exclusive = false;
+    bool json = false;
+};
+
+/// Takes the words after the program's name. For --help and --version it prints, and `command` is null.
+/// Throws BadInput.
+Arguments parseArguments(const Strings& words);
+
+} // namespace fftcheck

@@ -1,0 +1,24 @@
+#include "cli/commands.hpp"
+#include "cli/reported_run.hpp"
+#include "cli/settings.hpp"
+#include "reports/terminal.hpp"
+
+namespace fftcheck {
+
+ExitStatus caseCommand(const Arguments& arguments) {
+    RunOptions options = sharedOptions(arguments);
+    options.cases = casesOf(arguments);
+    if (options.cases.empty()) {
+        throw BadInput("no case: expected one such as \"r2c f32 301x301\", or --file");
+    }
+    for (Case& c : options.cases) {
+        c.seed = c.seed == 0 && !arguments.seed.empty() ? static_cast<Index>(options.seed) : c.seed;
+    }
+    constexpr std::size_t mostResultsListed = 40;
+    const auto body = [](const Report& report) {
+        return report.results.size() <= mostResultsListed ? resultsText(report) : countsText(report);
+    };
+    return runAndReport(arguments, options, body).verdict.status;
+}
+
+} // namespace fftcheck

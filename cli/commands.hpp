@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/arguments.hpp"
+
+namespace fftcheck {
+
+ExitStatus runCommand(const Arguments& arguments);
+ExitStatus caseCommand(const Arguments& arguments);
+ExitStatus fixturesCommand(const Arguments& arguments);
+ExitStatus diagnoseCommand(const Arguments& arguments);
+ExitStatus memoryCommand(const Arguments& arguments);
+ExitStatus timeCommand(const Arguments& arguments);
+ExitStatus envCommand(const Arguments& arguments);
+ExitStatus listCommand(const Arguments& arguments);
+
+} // namespace fftcheck

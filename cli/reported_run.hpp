@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "runner/options.hpp"
+
+namespace fftcheck {
+
+/// Runs with progress and a journal, writes the report folder, and prints the outcome. `body` is the part of the
+/// text that comes before the findings and the verdict.
+Report runAndReport(const Arguments& arguments, const RunOptions& options,
+                    const std::function<std::string(const Report&)>& body);
+
+} // namespace fftcheck

@@ -1,0 +1,197 @@
+#include "cli/settings.hpp"
+
+#include "core/case_options.hpp"
+#include "core/case_text.hpp"
+#include "core/text_file.hpp"
+#include "properties/property.hpp"
+#include "runner/backends.hpp"
+#include "runner/paths.hpp"
+
+#include <random>
+
+namespace fftcheck {
+namespace {
+
+int parseInt(int least, const std::string& text, const std::string& option) {
+    constexpr Index most = 100000;
+    const Index number = parseAtLeast(least, text, option);
+    if (number > most) {
+        throw BadInput(fmt::format("bad {} '{}': expected at most {}", option, text, most));
+    }
+    return static_cast<int>(number);
+}
+
+/// A positive number, then one of `units`.
+double parseQuantity(const std::string& text, const std::map<std::string, double>& units, const char* option,
+                     const char* expected) {
+    constexpr double most = 1e18;
+    const std::string digits = text.substr(0, text.find_first_not_of("0123456789."));
+    char* end = nullptr;
+    const double number = std::strtod(digits.c_str(), &end);
+    const auto unit = units.find(lowercase(trimmed(text.substr(digits.size()))));
+    if (*end != '\0' || number <= 0 || unit == units.end() || number * unit->second > most) {
+        throw BadInput(fmt::format("bad {} '{}': expected {}", option, text, expected));
+    }
+    return number * unit->second;
+}
+
+double parseSeconds(const std::string& text, const char* option) {
+    return parseQuantity(text, {{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}, option,
+                         "a time above zero, such as 0.5, 90s, 10m or 2h");
+}
+
+Index parseBytes(const std::string& text) {
+    std::map<std::string, double> units{{"", 1}, {"b", 1}};
+    double size = 1;
+    for (const std::string prefix : {"k", "m", "g", "t"}) {
+        size *= 1024;
+        units.insert({{prefix, size}, {prefix + "b", size}, {prefix + "ib", size}});
+    }
+    return static_cast<Index>(parseQuantity(text, units, "--memory", "a size above zero, such as 512M or 3G"));
+}
+
+Shard parseShard(const std::string& text) {
+    const Strings parts = split(text, "/");
+    const Index index = parseWholeNumber(parts.front()).value_or(0);
+    if (parts.size() != 2 || index < 1 || index > parseWholeNumber(parts[1]).value_or(0)) {
+        throw BadInput(fmt::format("bad --shard '{}': expected I/N with I from 1 to N, such as 2/3", text));
+    }
+    return {parseInt(1, parts[0], "--shard"), parseInt(1, parts[1], "--shard")};
+}
+
+WorkerOptions workerOptions(const Arguments& a) {
+    WorkerOptions options;
+    options.exclusive = a.exclusive;
+    options.backend = {a.device.empty() ? 0 : parseInt(0, a.device, "--device"), a.cufft};
+    if (a.cufft.find('/') != std::string::npos && !std::filesystem::is_regular_file(a.cufft)) {
+        throw BadInput(fmt::format("bad --cufft '{}': expected a file such as libcufft.so.11", a.cufft));
+    }
+    if (!a.cufft.empty() && std::filesystem::is_regular_file(a.cufft)) {
+        options.backend.cufftLibrary = std::filesystem::absolute(a.cufft); // dlopen does not look in "."
+    }
+    if (!a.jobs.empty()) {
+        options.jobs = parseInt(1, a.jobs, "--jobs");
+    }
+    if (!a.timeout.empty()) {
+        options.timeout = parseSeconds(a.timeout, "--timeout");
+    }
+    if (!a.memory.empty()) {
+        options.memory = parseBytes(a.memory);
+    }
+    if (const auto why = a.jitCache.empty() ? "" : whyNotWritable(a.jitCache); !why.empty()) {
+        throw BadInput(fmt::format("bad --jit-cache '{}': {}; expected a writable folder", a.jitCache, why));
+    }
+    options.jitCache = a.jitCache;
+    return options;
+}
+
+std::vector<Fixture> fixturesOf(const Arguments& a) {
+    std::vector<Fixture> fixtures;
+    if (std::count(a.fixtures.begin(), a.fixtures.end(), "none") == 0) {
+        loadFixtures(builtInFixturesFolder(), fixtures);
+    }
+    for (const auto& folder : a.fixtures) {
+        if (folder != "none") {
+            loadFixtures(folder, fixtures);
+        }
+    }
+    return fixtures;
+}
+
+Strings idsOf(const std::vector<Fixture>& fixtures) {
+    Strings ids;
+    for (const Fixture& fixture : fixtures) {
+        ids.push_back(fixture.id);
+    }
+    return ids;
+}
+
+Strings matching(const Strings& names, const std::string& glob, const char* what) {
+    Strings found;
+    std::copy_if(names.begin(), names.end(), std::back_inserter(found),
+                 [&](auto& name) { return matchesGlob(name, glob); });
+    if (found.empty()) {
+        throw BadInput(
+            fmt::format("unknown {} '{}': expected {}", what, glob, names.empty() ? "none" : alternatives(names)));
+    }
+    return found;
+}
+
+bool startsCase(const std::string& operand) {
+    const Strings parts = words(lowercase(operand));
+    const Strings doubleKinds{"z2z", "d2z", "z2d"};
+    return parts.empty() || findNamed<Kind>(parts[0]) ||
+           std::count(doubleKinds.begin(), doubleKinds.end(), parts[0]) > 0;
+}
+
+} // namespace
+
+RunOptions sharedOptions(const Arguments& a) {
+    RunOptions options;
+    options.workers = workerOptions(a);
+    options.backends = a.backends;
+    for (const auto& name : a.backends) {
+        if (name != "auto") {
+            describeBackend(name);
+        }
+    }
+    const std::string requireGpu = lowercase(environmentVariable("FFTCHECK_REQUIRE_GPU"));
+    options.requireGpu = !requireGpu.empty() && requireGpu != "0" && requireGpu != "false" && requireGpu != "off";
+    options.only = a.only;
+    for (const auto& glob : a.only) {
+        matching(propertyNames(), glob, "property");
+    }
+    for (const auto& name : a.failOn) {
+        options.failOn.push_back(*findNamed<Status>(matching({"warn", "known"}, name, "--fail-on").front()));
+    }
+    if (!a.seed.empty()) {
+        options.seed = a.seed == "random" ? std::random_device()() : parseAtLeast(0, a.seed, "--seed");
+    }
+    if (!a.shard.empty()) {
+        options.shard = parseShard(a.shard);
+    }
+    options.fixtures = fixturesOf(a);
+    return options;
+}
+
+RunOptions tierOptions(const Arguments& a) {
+    RunOptions options = sharedOptions(a);
+    options.tier = a.tier.empty() ? Tier::smoke : parseNamed<Tier>(lowercase(a.tier), "tier");
+    options.extraSeconds = a.time.empty() ? 0 : parseSeconds(a.time, "--time");
+    options.cases = casesOf(a);
+    options.fixturesToRun = idsOf(options.fixtures);
+    return options;
+}
+
+RunOptions fixtureOptions(const Arguments& a) {
+    RunOptions options = sharedOptions(a);
+    for (const auto& glob : a.operands.empty() ? Strings{"*"} : a.operands) {
+        const Strings ids = matching(idsOf(options.fixtures), glob, "fixture");
+        options.fixturesToRun.insert(options.fixturesToRun.end(), ids.begin(), ids.end());
+    }
+    return options;
+}
+
+std::vector<Case> casesOf(const Arguments& a) {
+    Strings texts;
+    for (const auto& operand : a.operands) {
+        if (texts.empty() || startsCase(operand) || words(operand).size() > 2) {
+            texts.push_back(operand);
+        } else {
+            texts.back() += " " + operand;
+        }
+    }
+    std::vector<Case> cases;
+    const auto add = [&](const std::vector<Case>& more) { cases.insert(cases.end(), more.begin(), more.end()); };
+    for (const auto& text : texts) {
+        add(parseCases(text));
+    }
+    for (const auto& file : a.files) {
+        add(readCaseFile(file));
+    }
+    return cases;
+}
+
+Case onlyCaseOf(const Arguments& a) { return parseCase(join(a.operands, " ")); }
+
+} // namespace fftcheck

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "runner/options.hpp"
+
+namespace fftcheck {
+
+// These turn what the user wrote into values, and throw BadInput before anything runs.
+
+/// The options that commands share. It chooses nothing to run.
+RunOptions sharedOptions(const Arguments& arguments);
+/// For `run`: the tier, the fixtures and the cases of any file.
+RunOptions tierOptions(const Arguments& arguments);
+/// For `fixtures`.
+RunOptions fixtureOptions(const Arguments& arguments);
+
+/// The operands and the files. A case may be one word of the shell's or several.
+std::vector<Case> casesOf(const Arguments& arguments);
+Case onlyCaseOf(const Arguments& arguments);
+
+} // namespace fftcheck

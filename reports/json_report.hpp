@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/report.hpp"
+
+#include <iosfwd>
+
+namespace fftcheck {
+
+constexpr int reportSchema = 1;
+
+/// report.json, with one result to a line. docs/command-line.md describes it.
+void writeJsonReport(const Report& report, std::ostream& out);
+/// Only its "environment", with each backend's facts or why it cannot run.
+std::string environmentJson(const Report& report);
+
+} // namespace fftcheck

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/backend_names.hpp"
+#include "runner/machine.hpp"
+#include "runner/options.hpp"
+
+namespace fftcheck {
+
+/// A backend as the parent knows it, without loading it.
+struct BackendInfo {
+    std::string name;
+    std::filesystem::path module;
+    /// Whose cases it gets. A module named by its path gets cuFFT's, the widest.
+    BuiltInBackend dialect = BuiltInBackend::cufft;
+    bool onGpu = false;
+    bool required = true;
+    /// Why it cannot run, where that is known without trying; else empty.
+    std::string unavailable;
+};
+
+/// Takes a built-in backend's name or a module's path. Throws BadInput.
+BackendInfo describeBackend(const std::string& name);
+/// Those named; else the GPU's if there is NVIDIA hardware, working or not; else the CPU's.
+std::vector<BackendInfo> chooseBackends(const RunOptions& options, const Machine& machine);
+
+} // namespace fftcheck

@@ -1,0 +1,64 @@
+#include "runner/blame.hpp"
+
+#include "core/case_text.hpp"
+#include "properties/property.hpp"
+#include "runner/pool.hpp"
+
+namespace fftcheck {
+
+std::vector<Case> cufftEquivalents(const Case& c) {
+    if (c.kind == Kind::mul) {
+        return {};
+    }
+    if (c.kind == Kind::conv) {
+        // Blocks are a third of the result unless given, plus the kernel, padded to a power of two from 512 up.
+        Shape padded;
+        for (std::size_t axis = 0; axis < c.shape.size(); ++axis) {
+            const Index block = c.block.empty() ? (c.shape[axis] - c.kernel[axis] + 3) / 3 : c.block[axis];
+            padded.push_back(std::max<Index>(512, nextSmooth(block + c.kernel[axis] - 1, 2)));
+        }
+        return {{Kind::r2c, c.precision, padded}, {Kind::c2r, c.precision, padded}};
+    }
+    // OpenCV copies anything with gaps, and has one image to a call.
+    Case plain = plainCase(c);
+    plain.planner = Planner::simple;
+    plain.inplace = c.inplace && c.kind == Kind::c2c;
+    plain.batch = c.shape.size() == 1 ? c.batch : 1;
+    return {plain};
+}
+
+void assignLayers(std::vector<Result>& results, const std::string& opencv, const BackendInfo& cufft,
+                  const WorkerOptions& options) {
+    std::vector<Job> jobs;
+    std::vector<Result*> owners;
+    std::vector<Result*> blamed;
+    for (Result& result : results) {
+        const Property* property = findProperty(result.property);
+        if (result.backend != opencv || !isFailure(result.status) || property == nullptr ||
+            property->name == "fftshift") {
+            continue;
+        }
+        blamed.push_back(&result);
+        for (const Case& equivalent : cufftEquivalents(parseCase(result.caseText))) {
+            const bool same = property->runsOn("cufft") && property->appliesTo(equivalent);
+            jobs.push_back({equivalent, {same ? property->name : "accuracy"}});
+            owners.push_back(&result);
+        }
+    }
+    const auto answers = jobs.empty() ? std::vector<Result>() : Pool(cufft, options).runEach(jobs);
+    if (answers.size() != jobs.size()) {
+        return;
+    }
+    for (Result* result : blamed) {
+        result->layer = "OpenCV";
+    }
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+        if (answers[i].has(owners[i]->findings.front().symptom)) {
+            owners[i]->layer = "cuFFT";
+        } else if (!wasChecked(answers[i].status) && owners[i]->layer != "cuFFT") {
+            owners[i]->layer.clear();
+        }
+    }
+}
+
+} // namespace fftcheck

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/case.hpp"
+
+namespace fftcheck {
+
+/// One case and the checks to make on it, which share a plan and a reference.
+struct Job {
+    Case subject;
+    Strings checks;
+    /// A founding size, or a case that the user named: the run is no check without it.
+    bool required = false;
+    /// It must be the first thing that its worker does.
+    bool freshProcess = false;
+    std::string exampleOf;
+};
+
+/// Bytes, on top of what an idle worker holds.
+struct Footprint {
+    Index host = 0;
+    Index device = 0;
+};
+
+/// Whether, with --exclusive, the check judges or disturbs the whole GPU, so that nothing may run beside it.
+bool needsWholeGpu(const std::string& check);
+/// A generous guess at the job's peak.
+Footprint footprintOf(const Job& job, bool onGpu);
+/// Far more than a healthy library needs, with a cold JIT cache on a busy machine.
+double defaultTimeout(const Job& job);
+
+} // namespace fftcheck

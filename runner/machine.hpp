@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/facts.hpp"
+#include "core/shape.hpp"
+
+#include <filesystem>
+
+namespace fftcheck {
+
+/// What the system's files say of this machine. It never touches CUDA. Tests give it another root.
+class Machine {
+public:
+    explicit Machine(std::filesystem::path root = "/") : _root(std::move(root)) {}
+
+    /// No CUDA error code proves that there is no GPU, so this looks for the hardware itself.
+    bool hasNvidiaGpu() const;
+    /// Within the affinity mask and any cgroup quota.
+    int usableCores() const;
+    /// Within any cgroup limit.
+    Index availableMemory() const;
+    Facts facts() const;
+
+private:
+    /// Empty when there is no such file.
+    std::string read(const std::filesystem::path& path) const;
+    /// This process's cgroup folder for the controller, and those above it.
+    std::vector<std::filesystem::path> cgroupFolders(const std::string& controller) const;
+
+    std::filesystem::path _root;
+};
+
+} // namespace fftcheck

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/backend.hpp"
+#include "fixtures/fixture.hpp"
+
+namespace fftcheck {
+
+enum class Tier { smoke, standard, full };
+FFTCHECK_NAMES(Tier, "smoke", "standard", "full")
+
+/// How workers are run.
+struct WorkerOptions {
+    BackendSettings backend;
+    /// Empty for what the cores and memory allow.
+    std::optional<int> jobs;
+    /// For one case. Empty for a time that grows with its size.
+    std::optional<double> timeout;
+    /// For host and GPU together.
+    std::optional<Index> memory;
+    bool exclusive = false;
+    std::filesystem::path jitCache;
+};
+
+struct Shard {
+    int index = 1;
+    int count = 1;
+};
+
+/// What to check, already validated.
+struct RunOptions {
+    /// Names, or paths of modules; empty for `auto`.
+    Strings backends;
+    /// With no hardware, fail rather than fall back to the CPU backends.
+    bool requireGpu = false;
+    std::optional<Tier> tier;
+    /// The user's own.
+    std::vector<Case> cases;
+    /// Known defects are matched against all of these.
+    std::vector<Fixture> fixtures;
+    /// The ids of those whose examples are run.
+    Strings fixturesToRun;
+    /// Globs over the properties' names; empty for all.
+    Strings only;
+    std::uint64_t seed = 1;
+    Shard shard;
+    /// Seconds to go on drawing new cases after the tier's.
+    double extraSeconds = 0;
+    std::vector<Status> failOn;
+    WorkerOptions workers;
+};
+
+} // namespace fftcheck

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "runner/budget.hpp"
+#include "runner/worker_process.hpp"
+
+#include <deque>
+#include <list>
+
+namespace fftcheck {
+
+/// The backend cannot run here. The message is the true cause.
+struct Unavailable : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Worker processes for one backend. A crash, a hang or a sticky error costs one case.
+class Pool {
+public:
+    /// Takes the index of the job and one of its results. False ends the run early.
+    using Receiver = std::function<bool(std::size_t, Result)>;
+
+    /// Starts one worker; more follow while there is work for them. Throws Unavailable.
+    Pool(BackendInfo backend, WorkerOptions options);
+    ~Pool() { keepWorkers(0); }
+
+    const Facts& facts() const { return _facts; }
+    const BackendInfo& backend() const { return _backend; }
+
+    /// Gives one result for each check of each job, as they arrive. False if it ended early.
+    bool run(const std::vector<Job>& jobs, const Receiver& receiver);
+    /// The result of each job's only check, in the jobs' order; fewer if it was interrupted.
+    std::vector<Result> runEach(const std::vector<Job>& jobs);
+
+private:
+    /// What is left of a job.
+    struct Task {
+        std::size_t job;
+        std::size_t nextCheck;
+        Footprint footprint;
+        bool secondTry;
+    };
+    struct Worker {
+        Worker(const BackendInfo& backend, const WorkerOptions& options) : process(backend, options) {}
+        WorkerProcess process;
+        bool ready = false;
+        bool fresh = true;
+        bool tainted = false;
+        bool ended = false;
+        std::optional<Task> task;
+        /// Since it started, or was given its task.
+        Stopwatch clock;
+    };
+
+    void drain(std::deque<Task>& queue, int workers);
+    void startWorkers(const std::deque<Task>& queue, int most);
+    void assign(std::deque<Task>& queue);
+    void awaitWorkers();
+    void hear(Worker& worker, const std::string& line);
+    void handleSilence(Worker& worker, bool timedOut);
+    void failedToStart(Worker& worker, const std::string& why);
+    /// Ends the task at its current check, which gets `result`.
+    void abandon(Task task, Result result);
+    void deliver(Task& task, Result result);
+    bool tryAgainAlone(const Task& task);
+    double timeoutOf(const Worker& worker) const;
+    void keepWorkers(std::size_t count);
+
+    BackendInfo _backend;
+    WorkerOptions _options;
+    Facts _facts;
+    std::optional<Budget> _budget;
+    std::list<Worker> _workers;
+    /// Lowered when the machine turns out not to have room for another.
+    int _mostWorkers = 1;
+
+    const std::vector<Job>* _jobs = nullptr;
+    const Receiver* _receiver = nullptr;
+    std::deque<Task> _alone;
+    bool _stopped = false;
+};
+
+} // namespace fftcheck

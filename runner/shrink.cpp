@@ -1,0 +1,86 @@
+#include "runner/shrink.hpp"
+
+#include "core/case_text.hpp"
+#include "core/neighbours.hpp"
+#include "fixtures/matching.hpp"
+#include "properties/property.hpp"
+#include "runner/interruption.hpp"
+
+namespace fftcheck {
+namespace {
+
+constexpr std::size_t mostTries = 20000;
+constexpr double mostSeconds = 60;
+/// Tried side by side. It is not the pool's size, so that the outcome is the same for any --jobs.
+constexpr std::size_t triesAtOnce = 16;
+
+} // namespace
+
+Shrinker::Failure Shrinker::failureOf(const Result& result) {
+    return isFailure(result.status) ? Failure({result.findings.front().symptom, result.fixture}) : std::nullopt;
+}
+
+bool Shrinker::spent() const { return _tried.size() >= mostTries || _clock.seconds() > mostSeconds || interrupted(); }
+
+void Shrinker::shrinkFailures(std::vector<Result>& results) {
+    // Each sort of failure gets its turn before any gets a second, so that a common one cannot use up the allowance.
+    using Sort = std::tuple<Failure, std::string, Kind, Precision>;
+    std::map<Sort, std::multimap<Index, Result*>> bySize;
+    for (Result& result : results) {
+        if (result.backend == _pool.backend().name && isFailure(result.status) &&
+            findProperty(result.property) != nullptr) {
+            const Case c = parseCase(result.caseText);
+            bySize[{failureOf(result), result.property, c.kind, c.precision}].emplace(c.elements(), &result);
+        }
+    }
+    std::multimap<std::size_t, Result*> byTurn;
+    for (const auto& sort : bySize) {
+        std::size_t turn = 0;
+        for (const auto& entry : sort.second) {
+            byTurn.emplace(turn++, entry.second);
+        }
+    }
+    for (const auto& entry : byTurn) {
+        if (Result& result = *entry.second; !spent()) {
+            result.shrunk = caseText(shrink(parseCase(result.caseText), result.property, failureOf(result)));
+        }
+    }
+}
+
+Case Shrinker::shrink(Case c, const std::string& property, const Failure& failure) {
+    while (const auto smaller = firstFailing(smallerNeighbours(c), property, failure)) {
+        c = *smaller;
+    }
+    return c;
+}
+
+std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, const std::string& property,
+                                           const Failure& failure) {
+    const auto keyOf = [&](const Case& c) { return std::pair(property, caseText(c)); };
+    const auto applies = findProperty(property)->appliesTo;
+    // Each hang costs two timeouts, so none is tried that may not be needed.
+    const std::size_t atOnce = failure->first == Symptom::timeout ? 1 : triesAtOnce;
+    for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
+        if (!applies(*candidate)) {
+            continue;
+        }
+        if (_tried.count(keyOf(*candidate)) == 0 && !spent()) {
+            std::vector<Job> jobs;
+            for (auto next = candidate; next != candidates.end() && jobs.size() < atOnce; ++next) {
+                if (applies(*next) && _tried.count(keyOf(*next)) == 0) {
+                    jobs.push_back({*next, {property}});
+                }
+            }
+            for (Result& result : _pool.runEach(jobs)) {
+                matchKnownDefects(result, _fixtures, _pool.facts());
+                _tried[{property, result.caseText}] = failureOf(result);
+            }
+        }
+        if (const auto tried = _tried.find(keyOf(*candidate)); tried != _tried.end() && tried->second == failure) {
+            return *candidate;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace fftcheck

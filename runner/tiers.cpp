@@ -1,0 +1,189 @@
+#include "runner/tiers.hpp"
+
+#include "core/case_text.hpp"
+#include "properties/generators/draw.hpp"
+#include "properties/generators/opencv.hpp"
+#include "properties/generators/transforms.hpp"
+#include "properties/property.hpp"
+
+#include <array>
+
+namespace fftcheck {
+namespace {
+
+const Strings accuracyOnly{"accuracy"};
+const Strings bothWays{"accuracy", "round-trip"};
+const Strings basics{"accuracy", "round-trip", "fftshift", "memory"};
+const Strings withBatches{"accuracy", "batch-independence"};
+
+/// One number for each tier.
+using PerTier = std::array<Index, 3>;
+
+class TierBuilder {
+public:
+    TierBuilder(Tier tier, BuiltInBackend dialect, std::uint64_t seed)
+        : _tier(tier), _dialect(dialect), _source(seed) {}
+
+    void addFoundingSizes() {
+        for (const char* kind : {"r2c", "c2r"}) {
+            const auto add = [&](const char* rest, const Strings& checks) {
+                _jobs.push_back({parseCase(fmt::format("{} {}", kind, rest)), checks, true});
+            };
+            const Strings& onLarge = onGpu() ? basics : bothWays;
+            add("f32 301x301", propertyNames());
+            add("f32 20x20 batch=1700", basics);
+            if (_tier > Tier::smoke || _dialect != BuiltInBackend::opencvCpu) {
+                add("f32 5364x7716", onLarge);
+            }
+            if (_tier > Tier::smoke) {
+                add("f32 7716x5364", onLarge);
+                add("f32 5400x7776", onLarge);
+            }
+            if (_tier > Tier::smoke && _dialect == BuiltInBackend::cufft) {
+                for (const char* rest :
+                     {"f64 301x301", "f64 20x20 batch=1700", "f64 5364x7716", "f64 7716x5364", "f64 5400x7776"}) {
+                    add(rest, bothWays);
+                }
+            }
+        }
+        _jobs.push_back({parseCase("c2c f32 301x301"), propertyNames(), true});
+    }
+
+    void addDrawn() {
+        if (_dialect == BuiltInBackend::cufft || _dialect == BuiltInBackend::fftw) {
+            addTransforms();
+        } else {
+            addOpenCv();
+        }
+    }
+
+    /// Each length has its own kernels, so these leave none out.
+    void addSweeps() {
+        if (_dialect != BuiltInBackend::cufft && _dialect != BuiltInBackend::fftw) {
+            return;
+        }
+        for (Index length = 1; length <= pick({0, 128, 256}); ++length) {
+            addCrossed(length);
+        }
+        for (Index length = 1; length <= pick({0, 0, 8192}); ++length) {
+            for (const Kind kind : {Kind::c2c, Kind::r2c, Kind::c2r}) {
+                for (const Precision precision : {Precision::f32, Precision::f64}) {
+                    _jobs.push_back({{kind, precision, {length}}, accuracyOnly});
+                }
+            }
+        }
+    }
+
+    void addExtremes() {
+        if (_dialect == BuiltInBackend::cufft && _tier == Tier::full) {
+            // Past 2^31 and 2^32 elements, by size and by batch.
+            addListed({"r2c f32 46656x46080", "c2r f32 46656x46080", "c2c f32 46656x46080 inplace",
+                       "r2c f64 46656x46080", "r2c f32 65536x65610", "c2r f32 65536x65610",
+                       "c2c f32 65536x65610 inplace", "c2c f32 1292x1292x1292 inplace",
+                       "c2c f32 1292x1292x1292 inverse inplace", "r2c f32 1296x1296x1280", "c2c f32 2149908480 inplace",
+                       "r2c f32 4299816960", "c2c f32 4096 batch=525000 inplace", "r2c f32 8192 batch=525000",
+                       "c2r f32 8192 batch=525000"},
+                      {"outer-product"});
+        }
+        if (_dialect == BuiltInBackend::opencv && _tier > Tier::smoke) {
+            // More rows than one dimension of a CUDA grid can cover.
+            addListed({"c2c f32 600000 column", "c2c f32 600000 column scale", "r2c f32 1200000 column scale",
+                       "c2c f32 600000x2 scale", "c2c f32 4 batch=600000", "mul f32 600000x2", "mul f32 2x600000"},
+                      accuracyOnly);
+        }
+    }
+
+    std::vector<Job> take() { return std::move(_jobs); }
+
+private:
+    bool onGpu() const { return _dialect == BuiltInBackend::cufft || _dialect == BuiltInBackend::opencv; }
+    Index pick(const PerTier& values) const { return values[static_cast<int>(_tier)]; }
+
+    void add(const std::string& name, const PerTier& count, const Strings& checks, const Recipe& recipe) {
+        for (Case& c : _source.draw(name, pick(count), recipe)) {
+            _jobs.push_back({std::move(c), checks});
+        }
+    }
+
+    void addListed(const Strings& cases, const Strings& checks) {
+        for (const auto& text : cases) {
+            _jobs.push_back({parseCase(text), checks});
+        }
+    }
+
+    void addTransforms() {
+        const Bounds small{Index{1} << 13, 8191};
+        const Bounds usual{pick({1 << 16, 1 << 17, 1 << 17}), Index{1} << 17};
+        const Bounds large{Index{1} << 22, Index{1} << 22};
+        add("packed", {110, 1200, 1200}, basics, [=] { return drawPacked(usual); });
+        add("large", {0, 40, 200}, bothWays, [=] { return drawPacked(large); });
+        add("laws", {16, 160, 400}, propertyNames(),
+            [=] { return chance(30) ? drawWithLayout(small) : drawPacked(small); });
+        add("inputs", {20, 300, 1000}, accuracyOnly, [=] { return withDrawnInput(drawPacked(small)); });
+        add("layouts", {40, 700, 23000}, withBatches, [=] { return drawWithLayout(small); });
+        if (_dialect == BuiltInBackend::cufft) {
+            add("16-bit", {16, 300, 2000}, withBatches, [=] { return draw16Bit(usual); });
+            add("16-bit inputs", {4, 60, 300}, bothWays, [=] { return withDrawnInput(draw16Bit(usual)); });
+            add("16-bit laws", {2, 30, 100}, propertyNames(), [=] { return draw16Bit(small); });
+            add("variants", {20, 300, 1000}, accuracyOnly, [=] { return drawCufftVariant(small); });
+            add("callbacks", {2, 24, 100}, accuracyOnly, [=] { return drawWithCallback(small); });
+        }
+    }
+
+    void addOpenCv() {
+        const bool cuda = _dialect == BuiltInBackend::opencv;
+        const Bounds small{Index{1} << 13, cuda ? 8191 : 1021, 2, !cuda};
+        const Bounds usual{pick({1 << 16, 1 << 17, 1 << 18}), cuda ? Index{1} << 17 : 1021, 2, !cuda};
+        const auto draw = cuda ? drawCudaDft : drawDft;
+        add("dft", {60, 600, 3000}, basics, [=] { return draw(usual); });
+        add("dft flags", {20, 1500, 6000}, accuracyOnly, [=] { return draw(small); });
+        add("dft laws", {12, 200, 600}, propertyNames(), [=] { return draw(small); });
+        add("dft inputs", {10, 200, 600}, accuracyOnly, [=] { return withDrawnInput(draw(small)); });
+        if (cuda) {
+            add("products", {12, 400, 1500}, accuracyOnly, [=] { return drawSpectrumProduct(usual); });
+            add("convolutions", {10, 300, 1000}, accuracyOnly, [=] { return drawConvolution(usual); });
+        }
+    }
+
+    /// Every layout family on every kind. The full tier also crosses in the side and the precision, which others draw.
+    void addCrossed(Index length) {
+        const bool full = _tier == Tier::full;
+        for (const Kind kind : {Kind::c2c, Kind::r2c, Kind::c2r}) {
+            for (int family = 1; family < layoutFamilyCount; ++family) {
+                for (int variant = 0; variant < (full ? 4 : 1); ++variant) {
+                    const auto name = fmt::format("cross {} {} {} {}", length, nameOf(kind), family, variant);
+                    add(name, {1, 1, 1}, accuracyOnly, [=] {
+                        const Side side = (full ? variant % 2 == 0 : chance(60)) ? Side::output : Side::input;
+                        const Precision precision =
+                            (full ? variant >= 2 : chance(25)) ? Precision::f64 : Precision::f32;
+                        return drawCrossed(kind, precision, length, static_cast<LayoutFamily>(family), side);
+                    });
+                }
+            }
+        }
+    }
+
+    Tier _tier;
+    BuiltInBackend _dialect;
+    CaseSource _source;
+    std::vector<Job> _jobs;
+};
+
+} // namespace
+
+std::vector<Job> tierJobs(Tier tier, BuiltInBackend dialect, std::uint64_t seed) {
+    TierBuilder builder(tier, dialect, seed);
+    builder.addFoundingSizes();
+    builder.addDrawn();
+    builder.addSweeps();
+    builder.addExtremes();
+    return builder.take();
+}
+
+std::vector<Job> drawnJobs(Tier tier, BuiltInBackend dialect, std::uint64_t seed) {
+    TierBuilder builder(tier, dialect, seed);
+    builder.addDrawn();
+    return builder.take();
+}
+
+} // namespace fftcheck

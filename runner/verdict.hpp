@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/report.hpp"
+
+namespace fftcheck {
+
+/// Green means checked. `gaps` are the shortfalls that the results alone do not show.
+Verdict judge(const Report& report, Strings gaps);
+
+} // namespace fftcheck
