@@ -10,12 +10,8 @@ double growth(Index points) { return std::sqrt(std::max(1.0, std::log2(static_ca
 /// A prime factor p with no fast algorithm is summed term by term. Where the terms share a sign, so do their
 /// rounding errors, which then grow with p.
 double directSumTerm(const Case& c, Index longestDirectSum) {
-    Index prime = 1;
-    for (const Index n : c.shape) {
-        // Rader's algorithm replaces a longer sum by transforms of p - 1, which may hold direct sums of their own.
-        prime = std::max(prime, std::min(largestPrimeFactor(n), longestDirectSum));
-    }
-    return static_cast<double>(prime) / 4;
+    // A larger factor goes through transforms of other lengths, which may hold direct sums of their own.
+    return static_cast<double>(std::min(largestPrimeFactor(c.shape), longestDirectSum)) / 4;
 }
 
 double opencvCpuTerm(const Case& c) {
@@ -42,15 +38,14 @@ double errorLimit(ErrorModel model, const Case& c) {
         return 3 * unitsAllowed * u * growth(std::max<Index>(c.points(), Index{512} * 512));
     }
     const double limit = unitsAllowed * errorUnit(c);
-    constexpr Index longestDirectSumInFftw = 173;
-    switch (model) {
-    case ErrorModel::fftw:
-        return limit + (c.input == Input::noise ? 0 : u * directSumTerm(c, longestDirectSumInFftw));
-    case ErrorModel::opencvCpu:
+    if (model == ErrorModel::opencvCpu) {
         return limit + u * opencvCpuTerm(c);
-    default:
-        return limit;
     }
+    // A tone is constant along any axis on which its frequency is zero.
+    const bool termsShareSign = c.input == Input::constant || c.input == Input::tone;
+    constexpr Index longestDirectSumInFftw = 173;
+    const Index longestDirectSum = model == ErrorModel::fftw ? longestDirectSumInFftw : largestKernelPrime;
+    return limit + (termsShareSign ? u * directSumTerm(c, longestDirectSum) : 0);
 }
 
 } // namespace fftcheck

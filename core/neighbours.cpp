@@ -2,6 +2,7 @@
 
 #include "core/case_options.hpp"
 #include "core/case_text.hpp"
+#include "core/layout.hpp"
 
 #include <set>
 
@@ -33,6 +34,31 @@ std::set<Index> smallerNumbers(Index n, Index triedInFull) {
     return smaller;
 }
 
+/// Within the limits that libraries document. A failure outside them would be another defect.
+bool isPromised(const Case& c) {
+    const Index realOffset = c.kind == Kind::r2c ? c.in.offset : c.kind == Kind::c2r ? c.out.offset : 0;
+    return realOffset % 2 == 0 && (!is16Bit(c.precision) || isPowerOfTwo(c.points()));
+}
+
+/// Shortens one axis and what holds it alike, since some defects need a certain padding.
+void shorten(Case& c, std::size_t axis, Index length) {
+    const Shape before[] = {inputDims(c), outputDims(c)};
+    c.shape[axis] = length;
+    if (!c.kernel.empty()) {
+        c.kernel[axis] = std::min(c.kernel[axis], length);
+    }
+    const auto follow = [&](SideOptions& side, Index was, Index now) {
+        if (!side.embed.empty()) {
+            side.embed[axis] = std::max(now, side.embed[axis] - (was - now));
+        }
+        if (const Index stride = side.stride.value_or(1); c.shape.size() == 1 && side.dist >= was * stride) {
+            *side.dist -= (was - now) * stride;
+        }
+    };
+    follow(c.in, before[0][axis], inputDims(c)[axis]);
+    follow(c.out, before[1][axis], outputDims(c)[axis]);
+}
+
 class Neighbours {
 public:
     explicit Neighbours(const Case& c) : _case(c), _seen{caseText(c)} {}
@@ -40,7 +66,8 @@ public:
     template <class Change> void add(const Change& change) {
         Case next = _case;
         change(next);
-        if (whyMalformed(next).empty() && _seen.insert(caseText(next)).second) {
+        if (whyMalformed(next).empty() && (isPromised(next) || !isPromised(_case)) &&
+            _seen.insert(caseText(next)).second) {
             _found.push_back(std::move(next));
         }
     }
@@ -115,12 +142,7 @@ std::vector<Case> smallerNeighbours(const Case& c) {
     dropAxes(next, c);
     for (std::size_t axis = 0; axis < c.shape.size(); ++axis) {
         for (const Index length : smallerNumbers(c.shape[axis], lengthsTriedInFull)) {
-            next.add([&](Case& n) {
-                n.shape[axis] = length;
-                if (!n.kernel.empty()) {
-                    n.kernel[axis] = std::min(n.kernel[axis], length);
-                }
-            });
+            next.add([&](Case& n) { shorten(n, axis, length); });
         }
     }
     Case copy = c;

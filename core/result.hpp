@@ -27,18 +27,18 @@ enum class Symptom {
     notRefused,
     leak,
     workSize,
+    notLeast,
     notReplayed,
     // Habits, which break no promise but can hurt:
     lowEstimate,
     inputGapWrite,
     movedOutput,
     undefinedResult,
-    uncheckedArgument,
+
 };
 FFTCHECK_NAMES(Symptom, "crash", "gpu-fault", "timeout", "library-error", "wrong-values", "second-execution",
                "cross-talk", "stray-write", "gap-write", "input-modified", "not-refused", "leak", "work-size",
-               "not-replayed", "low-estimate", "input-gap-write", "moved-output", "undefined-result",
-               "unchecked-argument")
+               "not-least", "not-replayed", "low-estimate", "input-gap-write", "moved-output", "undefined-result")
 
 Status statusOf(Symptom symptom);
 

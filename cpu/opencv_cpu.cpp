@@ -60,7 +60,9 @@ void checkOptimalSize(Index n, Result& result) {
     // It may give up, with a negative number, "very close to INT_MAX": from its last 5-smooth number on.
     const bool mayGiveUp = nextSmooth(n + 1, 5) > INT_MAX;
     if (given != wanted && !(given < 0 && mayGiveUp)) {
-        result.add(Symptom::wrongValues, fmt::format("getOptimalDFTSize({}) is {}, not {}", n, given, wanted));
+        const bool usable = given > n && nextSmooth(given, 5) == given;
+        result.add(usable ? Symptom::notLeast : Symptom::wrongValues,
+                   fmt::format("getOptimalDFTSize({}) is {}, not {}", n, given, wanted));
     }
 }
 
@@ -89,11 +91,10 @@ bool OpenCvCpuBackend::play(const std::string& name, const Case& c, Result& resu
         return false;
     }
     for (const Index length : c.shape) {
-        // Its answers are a table: look at this length, and either side of an entry in each octave above.
-        checkOptimalSize(std::min<Index>(length, INT_MAX), result);
-        for (Index n = length; n <= INT_MAX; n = 2 * n + 1) {
+        // Its answers are a table: look at this length, and either side of each entry up to twice it.
+        for (Index n = length; n < std::min<Index>(2 * length, INT_MAX); n = nextSmooth(n, 5) + 1) {
+            checkOptimalSize(n, result);
             checkOptimalSize(std::min<Index>(nextSmooth(n, 5), INT_MAX), result);
-            checkOptimalSize(std::min<Index>(nextSmooth(n, 5) + 1, INT_MAX), result);
         }
     }
     return true;

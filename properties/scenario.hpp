@@ -1,6 +1,9 @@
 #pragma once
 
+#include "properties/property.hpp"
 #include "properties/trial.hpp"
+#include "reference/signals.hpp"
+#include "reference/transform.hpp"
 
 namespace fftcheck {
 
@@ -15,7 +18,13 @@ inline void playScenario(Trial& trial, const std::string& name) {
 /// However the library took the scenario, the next plan must work.
 inline void playScenarioThenTransform(Trial& trial, const std::string& name) {
     playScenario(trial, name);
-    trial.expectRight(trial.runOnce(trial.subject, trial.input()));
+    Case next = trial.subject;
+    if (!lawsApplyTo(next)) { // a scenario's size may be one whose reference takes minutes
+        next = {next.kind, next.precision, {1024}};
+    }
+    const Array input = makeInput(next);
+    trial.expectWithin(deviationOf(trial.runOnce(next, input), referenceTransform(next, input), gainOf(next)),
+                       trial.limitOf(next), "the next plan");
 }
 
 } // namespace fftcheck

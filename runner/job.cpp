@@ -25,7 +25,7 @@ Footprint footprintOf(const Job& job, bool onGpu) {
                             check == "measure:time";
         if (check == "outer-product") {
             executions = std::max<Index>(executions, job.checks.size() > 1 ? 2 : 1);
-        } else if (check != "measure:memory") {
+        } else if (check != "measure:memory" && check != "optimal-size") {
             executions = std::max<Index>(executions, check == "threads" ? 5 : check == "accuracy" ? 1 : 2);
             arrays = std::max<Index>(arrays, simple ? 3 : 8);
         }

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t mostTries = 20000;
 constexpr double mostSeconds = 60;
 /// Tried side by side. It is not the pool's size, so that the outcome is the same for any --jobs.
-constexpr std::size_t triesAtOnce = 16;
+constexpr std::size_t triesAtOnce = 48;
 
 } // namespace
 
@@ -24,20 +24,20 @@ bool Shrinker::spent() const { return _tried.size() >= mostTries || _clock.secon
 
 void Shrinker::shrinkFailures(std::vector<Result>& results) {
     // Each sort of failure gets its turn before any gets a second, so that a common one cannot use up the allowance.
-    using Sort = std::tuple<Failure, std::string, Kind, Precision>;
+    using Sort = std::tuple<Failure, Kind, bool>;
     std::map<Sort, std::multimap<Index, Result*>> bySize;
     for (Result& result : results) {
         if (result.backend == _pool.backend().name && isFailure(result.status) &&
             findProperty(result.property) != nullptr) {
             const Case c = parseCase(result.caseText);
-            bySize[{failureOf(result), result.property, c.kind, c.precision}].emplace(c.elements(), &result);
+            bySize[{failureOf(result), c.kind, is16Bit(c.precision)}].emplace(c.elements(), &result);
         }
     }
-    std::multimap<std::size_t, Result*> byTurn;
+    std::multimap<std::pair<Index, Index>, Result*> byTurn; // within a turn, the commonest first
     for (const auto& sort : bySize) {
-        std::size_t turn = 0;
+        Index turn = 0;
         for (const auto& entry : sort.second) {
-            byTurn.emplace(turn++, entry.second);
+            byTurn.emplace(std::pair(turn++, -static_cast<Index>(sort.second.size())), entry.second);
         }
     }
     for (const auto& entry : byTurn) {

@@ -85,6 +85,10 @@ public:
                        "c2r f32 8192 batch=525000"},
                       {"outer-product"});
         }
+        const bool opencv = _dialect == BuiltInBackend::opencv || _dialect == BuiltInBackend::opencvCpu;
+        for (int octave = 0; opencv && _tier > Tier::smoke && octave < 31; ++octave) {
+            _jobs.push_back({{Kind::c2c, Precision::f32, {Index{1} << octave}}, {"optimal-size"}});
+        }
         if (_dialect == BuiltInBackend::opencv && _tier > Tier::smoke) {
             // More rows than one dimension of a CUDA grid can cover.
             addListed({"c2c f32 600000 column", "c2c f32 600000 column scale", "r2c f32 1200000 column scale",
@@ -125,6 +129,7 @@ private:
             add("16-bit", {16, 300, 2000}, withBatches, [=] { return draw16Bit(usual); });
             add("16-bit inputs", {4, 60, 300}, bothWays, [=] { return withDrawnInput(draw16Bit(usual)); });
             add("16-bit laws", {2, 30, 100}, propertyNames(), [=] { return draw16Bit(small); });
+            add("16-bit refusals", {2, 60, 300}, accuracyOnly, [=] { return drawIllegal16Bit(small); });
             add("variants", {20, 300, 1000}, accuracyOnly, [=] { return drawCufftVariant(small); });
             add("callbacks", {2, 24, 100}, accuracyOnly, [=] { return drawWithCallback(small); });
         }
@@ -158,6 +163,13 @@ private:
                             (full ? variant >= 2 : chance(25)) ? Precision::f64 : Precision::f32;
                         return drawCrossed(kind, precision, length, static_cast<LayoutFamily>(family), side);
                     });
+                    if (_dialect == BuiltInBackend::cufft && isPowerOfTwo(length)) {
+                        add(name + " 16-bit", {1, 1, 1}, accuracyOnly, [=] {
+                            const Side side = chance(50) ? Side::output : Side::input;
+                            const auto precision = oneOf<Precision>({Precision::f16, Precision::bf16});
+                            return drawCrossed(kind, precision, length, static_cast<LayoutFamily>(family), side);
+                        });
+                    }
                 }
             }
         }

@@ -19,18 +19,19 @@ std::string whyNoCallbacks(const CufftApi& api) {
 }
 
 void attachCallbacks(const CufftApi& api, cufftHandle handle, const Case& c) {
-    const auto attach = [&](const std::string& verb, Element element, const auto& fatbin, cufftXtCallbackType first) {
-        // cuFFT numbers each verb's types in this order.
-        const int variant = (element.complex ? 0 : 2) + (element.precision == Precision::f64 ? 1 : 0);
-        const std::string symbol = verb + "CZRD"[variant];
-        CUFFT_CALL(api, cufftXtSetJITCallback, handle, symbol.c_str(), fatbin, sizeof fatbin,
-                   static_cast<cufftXtCallbackType>(first + variant), nullptr);
+    // In the order of cufftXtCallbackType. cuFFT keeps the name's address until it plans.
+    static constexpr const char* symbols[] = {"loadC",  "loadZ",  "loadR",  "loadD",
+                                              "storeC", "storeZ", "storeR", "storeD"};
+    const auto attach = [&](cufftXtCallbackType first, Element element, const auto& fatbin) {
+        const int type = first + (element.complex ? 0 : 2) + (element.precision == Precision::f64 ? 1 : 0);
+        CUFFT_CALL(api, cufftXtSetJITCallback, handle, symbols[type], fatbin, sizeof fatbin,
+                   static_cast<cufftXtCallbackType>(type), nullptr);
     };
     if (c.loadsByCallback()) {
-        attach("load", inputLayout(c).element, load_callbacks, CUFFT_CB_LD_COMPLEX);
+        attach(CUFFT_CB_LD_COMPLEX, inputLayout(c).element, load_callbacks);
     }
     if (c.storesByCallback()) {
-        attach("store", outputLayout(c).element, store_callbacks, CUFFT_CB_ST_COMPLEX);
+        attach(CUFFT_CB_ST_COMPLEX, outputLayout(c).element, store_callbacks);
     }
 }
 

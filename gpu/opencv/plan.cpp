@@ -35,7 +35,8 @@ OpenCvPlan::OpenCvPlan(const Case& c)
         }
         if (c.kind == Kind::conv) {
             _convolution = cv::cuda::createConvolution(sizeOf(c.block));
-        } else if (c.planner != Planner::automatic) {
+        } else if (c.planner != Planner::automatic || _in.images > 1) {
+            // OpenCV has no batch of images, so one kept object takes them in turn.
             // With no matrix to look at, createDFT must be told that the input is complex.
             _dft = cv::cuda::createDFT(_dftSize, dftFlags(c) | (c.kind == Kind::r2c ? 0 : cv::DFT_COMPLEX_INPUT));
         }

@@ -65,6 +65,17 @@ Case draw16Bit(const Bounds& bounds) {
     return c;
 }
 
+Case drawIllegal16Bit(const Bounds& bounds) {
+    Case c = chance(70) ? drawPacked(bounds) : draw16Bit(bounds);
+    c.precision = oneOf<Precision>({Precision::f16, Precision::bf16});
+    if (isPowerOfTwo(c.points()) && c.isRealTransform()) {
+        c.inplace = false;
+        c.in = c.out = {};
+        (c.kind == Kind::r2c ? c.in : c.out).stride = between(2, 4);
+    }
+    return c;
+}
+
 Case drawCufftVariant(const Bounds& bounds) {
     const auto planner =
         oneOf<Planner>({Planner::automatic, Planner::simple, Planner::many, Planner::many64, Planner::xt});

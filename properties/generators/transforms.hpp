@@ -18,6 +18,8 @@ Case drawCrossed(Kind kind, Precision precision, Index length, LayoutFamily fami
 Case withDrawnInput(Case c);
 /// f16 or bf16 at powers of two, packed or not.
 Case draw16Bit(const Bounds& bounds);
+/// 16 bits at any size, or with a stride on the real side: to be refused, or else right.
+Case drawIllegal16Bit(const Bounds& bounds);
 /// Another way to plan or to run.
 Case drawCufftVariant(const Bounds& bounds);
 Case drawWithCallback(const Bounds& bounds);

@@ -1,0 +1,18 @@
+# Each program shows one defect with nothing of fftcheck's. It exits 1 if the defect is there, and 0 if it is not.
+
+function(defect_programs pattern)
+  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE fftcheck_options ${ARGN})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/defects)
+  endforeach()
+endfunction()
+
+if(FFTCHECK_HAS_CUDA)
+  defect_programs(cufft_*.cpp CUDA::cufft CUDA::cudart_static)
+endif()
+if(FFTCHECK_HAS_OPENCV_CUDA)
+  defect_programs(opencv_*.cpp opencv_cudaarithm opencv_core)
+endif()

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_executable(fftcheck-ctest conformance/main.cpp)
+target_link_libraries(fftcheck-ctest PRIVATE fftcheck_cli GTest::gtest)
+configure_file(conformance/list_tests.cmake list_tests.cmake COPYONLY)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/list_tests.cmake)
+
+fftcheck_backend(mutant SOURCES mutants/module.cpp mutants/model_backend.cpp mutants/mutants.cpp USES host reference)
+set_target_properties(fftcheck_backend_mutant PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp diagnosis/*.cpp)
+add_executable(fftcheck-unit-tests ${sources} mutants/mutants.cpp mutants/mutants_test.cpp)
+target_link_libraries(fftcheck-unit-tests PRIVATE fftcheck_cli rapidcheck nlohmann_json::nlohmann_json GTest::gtest_main)
+target_compile_definitions(fftcheck-unit-tests PRIVATE
+  FFTCHECK_PROGRAM="$<TARGET_FILE:fftcheck>"
+  FFTCHECK_CTEST_PROGRAM="$<TARGET_FILE:fftcheck-ctest>"
+  FFTCHECK_MUTANT_MODULE="$<TARGET_FILE:fftcheck_backend_mutant>")
+# GoogleTest, RapidCheck and JSON take longer to parse than most test files take to compile.
+set_target_properties(fftcheck-unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+target_compile_options(fftcheck-unit-tests PRIVATE -O1)
+gtest_discover_tests(fftcheck-unit-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX unit. PROPERTIES LABELS unit)

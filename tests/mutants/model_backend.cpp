@@ -1,0 +1,43 @@
+#include "tests/mutants/model_backend.hpp"
+
+#include "core/layout.hpp"
+#include "reference/transform.hpp"
+
+#include <cstring>
+
+namespace fftcheck {
+namespace {
+
+class ModelPlan final : public Plan {
+public:
+    explicit ModelPlan(Case c) : _case(std::move(c)) {}
+
+    void execute(const Operands& operands) override {
+        const Layout in = inputLayout(_case);
+        const Layout out = outputLayout(_case);
+        const Array exact = referenceTransform(_case, in.gather(operands.in - in.offsetBytes()));
+        const long double gain = gainOf(_case);
+        out.scatter(Array::generate(out.element, out.count(), [&](Index i) { return gain * exact[i]; }),
+                    operands.out - out.offsetBytes());
+        if (_work != nullptr) {
+            std::memset(_work, 0, workSize());
+        }
+    }
+    Index workSize() const override { return _case.elements() * 8; }
+    void setWorkArea(std::byte* area) override { _work = area; }
+
+private:
+    Case _case;
+    std::byte* _work = nullptr;
+};
+
+} // namespace
+
+Contract ModelBackend::contract(const Case& c) const {
+    const bool expressible = c.isTransform() && (!c.inplace || sidesCoincide(c));
+    return {expressible ? "" : "not a transform that cuFFT has", "", c.kind == Kind::c2r};
+}
+
+std::unique_ptr<Plan> ModelBackend::plan(const Case& c) { return std::make_unique<ModelPlan>(c); }
+
+} // namespace fftcheck

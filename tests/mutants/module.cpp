@@ -1,0 +1,85 @@
+#include "tests/mutants/model_backend.hpp"
+#include "tests/mutants/mutants.hpp"
+
+#include <atomic>
+
+namespace fftcheck {
+namespace {
+
+/// As on a GPU, an illegal address spoils everything that the process does afterwards.
+std::atomic<bool> faulted;
+
+class MutantPlan final : public Plan {
+public:
+    MutantPlan(Backend& correct, const Mutant& mutant, const Case& c)
+        : _correct(correct), _mutant(mutant), _case(c), _workSize(correct.plan(c)->workSize()) {}
+
+    void execute(const Operands& operands) override {
+        const auto runAs = [&](const Case& c) { _correct.plan(c)->execute(operands); };
+        try {
+            _mutant.execute({_case, operands, _executions++, _work, _workSize, _memo, runAs});
+        } catch (const LibraryError& error) {
+            faulted = faulted || error.code == 700;
+            throw;
+        }
+    }
+    Index workSize() const override { return _workSize; }
+    void setWorkArea(std::byte* area) override { _work = area; }
+
+private:
+    Backend& _correct;
+    const Mutant& _mutant;
+    Case _case;
+    Index _workSize;
+    std::byte* _work = nullptr;
+    int _executions = 0;
+    Array _memo;
+};
+
+class MutantBackend final : public Backend, private Shifter {
+public:
+    explicit MutantBackend(const Mutant& mutant) : _mutant(mutant) {}
+
+    Facts facts() const override { return _correct.facts(); }
+    ErrorModel errorModel() const override { return _correct.errorModel(); }
+    Contract contract(const Case& c) const override { return _correct.contract(c); }
+    std::unique_ptr<Buffer> allocate(Index bytes) override { return _correct.allocate(bytes); }
+    std::string stickyError() override { return faulted ? "error 700" : ""; }
+    Meter* meter() override { return _correct.meter(); }
+    Shifter* shifter() override { return _mutant.name == shiftMutant ? this : _correct.shifter(); }
+
+    std::unique_ptr<Plan> plan(const Case& c) override {
+        if (faulted) {
+            throw LibraryError("plan", 700, "an earlier fault");
+        }
+        return _mutant.affects(c) ? std::make_unique<MutantPlan>(_correct, _mutant, c) : _correct.plan(c);
+    }
+
+private:
+    void shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
+               bool /*inverse*/) override {
+        _correct.shifter()->shift(in, out, shape, batch, elementBytes, false);
+    }
+
+    ModelBackend _correct;
+    const Mutant& _mutant;
+};
+
+} // namespace
+} // namespace fftcheck
+
+fftcheck::Backend* fftcheckCreateBackend(const fftcheck::BackendSettings& /*settings*/) {
+    using namespace fftcheck;
+    const char* name = std::getenv(mutantVariable);
+    if (name == nullptr) {
+        return new ModelBackend;
+    }
+    for (const auto* list : {&mutants(), &plantedFaults()}) {
+        for (const Mutant& mutant : *list) {
+            if (mutant.name == name) {
+                return new MutantBackend(mutant);
+            }
+        }
+    }
+    throw std::runtime_error(fmt::format("there is no mutant '{}'", name));
+}

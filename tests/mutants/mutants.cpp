@@ -1,0 +1,185 @@
+#include "tests/mutants/mutants.hpp"
+
+#include "core/size_class.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+namespace fftcheck {
+namespace {
+
+using Run = const Execution&;
+
+/// Runs correctly, then replaces each output element by `change(index, outputs)`.
+template <class Change> void thenChange(Run e, const Change& change) {
+    e.run();
+    const Array y = e.output();
+    e.setOutput(Array::generate(y.element(), y.size(), [&](Index i) { return Value(change(i, y)); }));
+}
+
+template <class Change> void runChanged(Run e, const Change& change) {
+    Case other = e.c;
+    change(other);
+    e.runAs(other);
+}
+
+void scaleBy(Run e, long double factor) {
+    thenChange(e, [&](Index i, const Array& y) { return factor * y[i]; });
+}
+
+/// Multiplies each element by 1 plus up to `units` of the case's error unit.
+void blur(Run e, double units) {
+    const double size = units * errorUnit(e.c);
+    thenChange(e, [&](Index i, const Array& y) { return y[i] * (1.0L + size * (scramble(i) % 2001 / 1000.0L - 1)); });
+}
+
+void nudgeLastBin(Run e) {
+    thenChange(e, [&](Index i, const Array& y) {
+        return y[i] + (i == y.size() - 1 ? 3e-4L * std::sqrt(static_cast<long double>(e.c.points())) : 0);
+    });
+}
+
+void writeAt(Run e, std::byte* place) {
+    e.run();
+    std::memset(place, 0, 2);
+}
+
+void writePastEnd(Run e) { writeAt(e, e.at.out - outputLayout(e.c).offsetBytes() + outputLayout(e.c).extentBytes()); }
+void crash(Run /*e*/) { std::raise(SIGSEGV); }
+
+void hang(Run /*e*/) {
+    while (true) {
+        pause();
+    }
+}
+
+/// Two plans that are executing at the same moment mix up a scratch buffer.
+void shareScratch(Run e) {
+    static std::atomic<int> executing;
+    ++executing;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    scaleBy(e, executing > 1 ? 0 : 1);
+    --executing;
+}
+
+void leak(Run e) {
+    static std::vector<Bytes> lost;
+    lost.emplace_back(1 << 16);
+    e.run();
+}
+
+/// Adds zero times the next member, as packing two real rows into one complex row does.
+void pairMembers(Run e) {
+    const Index size = outputLayout(e.c).count() / e.c.batch;
+    thenChange(e, [&](Index i, const Array& y) { return y[i] + 0.0L * y[(i + size) % y.size()].real(); });
+}
+
+Index length(const Case& c) { return c.shape.back(); }
+Index bins(const Case& c) { return outputDims(c).back(); }
+bool rank(const Case& c, std::size_t axes) { return c.shape.size() == axes; }
+bool is(const Case& c, SizeClass sizeClass) { return sizeClassOf(c.shape) == sizeClass; }
+
+} // namespace
+
+// Each entry is a name, the cases affected, the fault, and the symptom that must give it away.
+// clang-format off
+#define WHEN(condition) []([[maybe_unused]] const Case& c) -> bool { return condition; }
+#define DO(...) [](Run e) { __VA_ARGS__; }
+#define EACH(value) DO(thenChange(e, [&](Index i, const Array& y) { return value; }))
+#define AS(change) DO(runChanged(e, [](Case& c) { change; }))
+
+const std::vector<Mutant>& mutants() {
+    using S = Symptom;
+    static const std::vector<Mutant> all{
+        {"nyquist-bin-lost", WHEN(c.kind == Kind::r2c && length(c) % 2 == 0 && length(c) > 1000),
+         EACH(i % bins(e.c) == bins(e.c) - 1 ? Value() : y[i]), S::wrongValues},
+        {"odd-last-bin-made-real", WHEN(c.kind == Kind::r2c && length(c) % 2 == 1 && rank(c, 1)),
+         EACH(i % bins(e.c) == bins(e.c) - 1 ? Value(y[i].real()) : y[i]), S::wrongValues},
+        {"dc-bin-slightly-off", WHEN(c.kind == Kind::r2c && c.precision == Precision::f32 && c.points() > 4096),
+         EACH(i == 0 ? y[i] * 1.001L : y[i]), S::wrongValues},
+        {"one-bin-in-a-camera-frame", WHEN(is(c, SizeClass::camera)), nudgeLastBin, S::wrongValues},
+        {"one-length-of-one-kind", WHEN(c.kind == Kind::c2r && c.shape == Shape{94}), nudgeLastBin, S::wrongValues},
+        {"bluestein-twiddles-coarse", WHEN(is(c, SizeClass::largePrime) && c.precision == Precision::f32),
+         DO(blur(e, 10)), S::wrongValues},
+        {"radix-7-twiddles-coarse", WHEN(c.points() % 49 == 0 && c.precision == Precision::f64), DO(blur(e, 10)), S::wrongValues},
+        {"f16-twiddles-coarse", WHEN(c.precision == Precision::f16 && c.points() >= 1024), DO(blur(e, 10)), S::wrongValues},
+        {"f64-through-f32", WHEN(c.precision == Precision::f64 && is(c, SizeClass::largeFactor)),
+         DO(e.run(); e.setOutput(e.output().converted(Precision::f32).converted(Precision::f64))), S::wrongValues},
+        {"bf16-read-as-f16", WHEN(c.precision == Precision::bf16 && c.kind == Kind::c2r),
+         AS(c.precision = Precision::f16), S::wrongValues},
+        {"last-member-skipped", WHEN(c.batch > 32 && c.batch % 32 == 1), AS(--c.batch), S::wrongValues},
+        {"batch-counted-in-8-bits", WHEN(c.batch > 256 && c.batch % 256 != 0), AS(c.batch %= 256), S::wrongValues},
+        {"in-place-inverse-is-forward", WHEN(c.inverse && c.inplace && rank(c, 3)), AS(c.inverse = false), S::wrongValues},
+        {"inverse-normalised", WHEN(c.kind == Kind::c2r && is(c, SizeClass::powerOfTwo) && rank(c, 2)),
+         DO(scaleBy(e, 1.0L / e.c.points())), S::wrongValues},
+        {"outer-axes-swapped", WHEN(rank(c, 3) && !c.advancedLayout()), AS(std::swap(c.shape[0], c.shape[1])), S::wrongValues},
+        {"input-stride-ignored", WHEN(c.in.stride == 3 && c.kind == Kind::c2c), AS(c.in.stride = 1), S::wrongValues},
+        {"output-distance-ignored", WHEN(!c.out.stride && c.out.dist && c.kind == Kind::r2c && !c.inplace),
+         AS(c.out.dist.reset()), S::wrongValues},
+        {"middle-embed-ignored", WHEN(c.in.embed.size() == 3), AS(c.in.embed[1] = c.shape[1]), S::wrongValues},
+        {"in-place-rows-unpadded", WHEN(c.inplace && c.kind == Kind::r2c && length(c) % 2 == 1),
+         AS(c.inplace = false), S::wrongValues},
+        {"pointer-aligned-down", WHEN(c.in.offset % 2 == 1 && !c.inplace && c.kind == Kind::c2c),
+         DO(Execution moved = e; moved.at.in -= inputLayout(e.c).element.bytes(); const Array x = e.input();
+            e.setInput(moved.input()); e.run(); e.setInput(x)), S::wrongValues},
+        {"small-inputs-flushed", WHEN(c.precision == Precision::f64 && !c.inplace && !inputLayout(c).overlaps()),
+         DO(const Array x = e.input();
+            e.setInput(Array::generate(x.element(), x.size(), [&](Index i) { return std::abs(x[i]) < 1e-10L ? Value() : x[i]; }));
+            e.run(); e.setInput(x)), S::wrongValues},
+        {"large-values-saturate", WHEN(c.precision == Precision::f32),
+         EACH(std::abs(y[i]) > 1e5L && e.c.points() < 8192 ? Value(1e5L) : y[i]), S::wrongValues},
+        {"store-callback-skipped", WHEN(c.callback == Callback::both), AS(c.callback = Callback::load), S::wrongValues},
+        {"result-cached", WHEN(c.kind == Kind::c2c && c.points() < 512),
+         DO(if (e.earlier == 0) { e.run(); e.memo = e.output(); } else { e.setOutput(e.memo); }), S::wrongValues},
+        {"work-area-assumed-zero", WHEN(c.work == WorkArea::shared),
+         DO(scaleBy(e, *e.work == std::byte{0} ? 1 : 2)), S::wrongValues},
+        {"second-execution-skipped", WHEN(is(c, SizeClass::largePrime) && c.precision == Precision::f64),
+         DO(if (e.earlier != 1) { e.run(); }), S::secondExecution},
+        {"graph-replay-stale", WHEN(c.graph && c.batch > 1), DO(if (e.earlier == 0) { e.run(); }), S::secondExecution},
+        {"last-bit-unrepeatable", WHEN(is(c, SizeClass::odd) && c.precision == Precision::f32),
+         DO(e.run(); *e.at.out ^= std::byte(e.earlier % 2)), S::secondExecution},
+        {"members-paired", WHEN(c.kind == Kind::r2c && c.batch > 1 && length(c) % 2 == 1), pairMembers, S::crossTalk},
+        {"scratch-shared-by-threads", WHEN(c.kind == Kind::c2r && c.points() < 4096), shareScratch, S::crossTalk},
+        {"write-past-the-end", WHEN(c.kind == Kind::c2r && is(c, SizeClass::smallPrime)), writePastEnd, S::strayWrite},
+        {"write-before-the-start", WHEN(c.inplace && c.in.offset == 0 && rank(c, 2)), DO(writeAt(e, e.at.out - 2)), S::strayWrite},
+        {"work-area-overrun", WHEN(c.work == WorkArea::caller && is(c, SizeClass::largeFactor)),
+         DO(writeAt(e, e.work + e.workSize)), S::strayWrite},
+        {"strided-output-as-scratch", WHEN(c.kind == Kind::r2c && c.shape == Shape{124} && c.out.stride > 1 && outputLayout(c).hasGaps()),
+         DO(const Layout out = outputLayout(e.c); std::memset(e.at.out, 0, out.count() * out.element.bytes()); e.run()), S::gapWrite},
+        {"row-padding-cleared", WHEN(c.kind == Kind::c2r && !c.inplace && rank(c, 1) && c.batch > 1 && !c.out.stride && c.out.dist == length(c) + 2),
+         DO(writeAt(e, e.at.out + length(e.c) * scalarBytes(e.c.precision))), S::gapWrite},
+        {"input-as-scratch", WHEN(c.kind == Kind::r2c && !c.inplace && rank(c, 3)), DO(writeAt(e, e.at.in)), S::inputModified},
+        {"legal-plan-refused", WHEN(c.planner == Planner::many64 && rank(c, 3)),
+         [](Run) { throw LibraryError("execute", 5, "INTERNAL_ERROR"); }, S::libraryError},
+        {"crash-at-length-one", WHEN(c.points() == 1 && is16Bit(c.precision) && c.advancedLayout()), crash, S::crash},
+        {"memory-leaked", WHEN(is(c, SizeClass::largeFactor)), leak, S::leak},
+        {shiftMutant, WHEN(false), nullptr, S::wrongValues},
+    };
+    return all;
+}
+
+const std::vector<Mutant>& plantedFaults() {
+    static const std::vector<Mutant> all{
+        {"wrong-bin", WHEN(isPrime(length(c)) && length(c) > largestKernelPrime), nudgeLastBin, Symptom::wrongValues},
+        {"missing-scale", WHEN(c.scale && length(c) % 6 == 0 && length(c) > 20), AS(c.scale = false), Symptom::wrongValues},
+        {"overrun", WHEN(length(c) % 2 == 1 && length(c) > 50), writePastEnd, Symptom::strayWrite},
+        {"crash", WHEN(length(c) % 37 == 0), crash, Symptom::crash},
+        {"hang", WHEN(length(c) % 11 == 0), hang, Symptom::timeout},
+        {"killed", WHEN(length(c) == 13), [](Run) { std::raise(SIGKILL); }, Symptom::crash},
+        {"out-of-memory", WHEN(length(c) == 13), [](Run) { throw LibraryError("plan", 2, "no room", true); }, Symptom::crash},
+        {"sticky", WHEN(length(c) % 7 == 0), [](Run) { throw LibraryError("execute", 700, "illegal address"); }, Symptom::gpuFault},
+    };
+    return all;
+}
+// clang-format on
+
+#undef WHEN
+#undef DO
+#undef EACH
+#undef AS
+
+} // namespace fftcheck

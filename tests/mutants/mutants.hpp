@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/backend.hpp"
+#include "core/layout.hpp"
+
+namespace fftcheck {
+
+/// One call of a correct plan, in a mutant's hands.
+struct Execution {
+    const Case& c;
+    Operands at;
+    /// Earlier executions of this plan.
+    int earlier;
+    std::byte* work;
+    Index workSize;
+    /// Kept with the plan, for the mutant's own use.
+    Array& memo;
+    /// Executes correctly what the given case describes, on these buffers.
+    std::function<void(const Case&)> runAs;
+
+    void run() const { runAs(c); }
+    Array input() const { return inputLayout(c).gather(at.in - inputLayout(c).offsetBytes()); }
+    Array output() const { return outputLayout(c).gather(at.out - outputLayout(c).offsetBytes()); }
+    void setInput(const Array& values) const { inputLayout(c).scatter(values, at.in - inputLayout(c).offsetBytes()); }
+    void setOutput(const Array& values) const {
+        outputLayout(c).scatter(values, at.out - outputLayout(c).offsetBytes());
+    }
+};
+
+/// A fault that a real library could have, on the cases that it `affects`.
+struct Mutant {
+    std::string name;
+    bool (*affects)(const Case&);
+    void (*execute)(const Execution&);
+    /// The symptom by which it must be caught.
+    Symptom symptom;
+};
+
+/// Those that the standard tier must kill.
+const std::vector<Mutant>& mutants();
+/// Those with a known smallest size, for the tests of shrinking and of the pool.
+const std::vector<Mutant>& plantedFaults();
+
+/// The variable that names the mutant for the module to be; unset for none.
+constexpr const char* mutantVariable = "FFTCHECK_TEST_MUTANT";
+/// The one mutant that is not in a transform.
+constexpr const char* shiftMutant = "ifftshift-is-fftshift";
+
+} // namespace fftcheck
