@@ -6,3 +6,11 @@ fftcheck_library(cli
 
 add_executable(fftcheck main.cpp)
 target_link_libraries(fftcheck PRIVATE fftcheck_cli)
+
+# The program is of no use without what it finds beside itself.
+add_dependencies(fftcheck fftcheck-worker fftcheck_fixture_data)
+foreach(backend cufft opencv fftw opencv-cpu)
+  if(TARGET fftcheck_backend_${backend})
+    add_dependencies(fftcheck fftcheck_backend_${backend})
+  endif()
+endforeach()

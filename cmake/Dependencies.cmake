@@ -41,17 +41,17 @@ else()
   message(STATUS "No CUDA toolkit: building the CPU backends only")
 endif()
 
-if(FFTCHECK_HAS_CUDA AND NOT CUDA_TOOLKIT_ROOT_DIR)
-  # An OpenCV with CUDA looks for the toolkit again, by this older name.
+# An OpenCV with CUDA looks for the toolkit again, by an older name. The set-up's own copy records the one that it used.
+if(EXISTS ${OpenCV_DIR}/../../../built-by-fftcheck)
+  set(FFTCHECK_BUILT_OPENCV ON)
+  file(STRINGS ${OpenCV_DIR}/../../../built-by-fftcheck CUDA_TOOLKIT_ROOT_DIR)
+elseif(FFTCHECK_HAS_CUDA AND NOT CUDA_TOOLKIT_ROOT_DIR)
   get_filename_component(CUDA_TOOLKIT_ROOT_DIR ${CUDAToolkit_BIN_DIR} DIRECTORY)
 endif()
 find_package(OpenCV 4 QUIET COMPONENTS core)
 if(OpenCV_FOUND)
   if(FFTCHECK_HAS_CUDA AND TARGET opencv_cudaarithm)
     set(FFTCHECK_HAS_OPENCV_CUDA ON)
-  endif()
-  if(EXISTS ${OpenCV_INSTALL_PATH}/built-by-fftcheck)
-    set(FFTCHECK_BUILT_OPENCV ON)
   endif()
 else()
   # Debian's libopencv-core-dev comes without CMake files.

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/text_file.hpp"
+#include "runner/machine.hpp"
+#include "tests/mutants/mutants.hpp"
+#include "tests/scratch.hpp"
+
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+namespace fftcheck {
+
+/// Runs the real program through a shell, in a folder of its own, with none of the user's FFTCHECK_* settings.
+class Program : public testing::Test {
+protected:
+    /// `$fftcheck` and `$ctest` are the programs, and `$mutant` the faulty backend.
+    int shell(const std::string& command) {
+        const std::string script = fmt::format(
+            "cd {} && unset $(env | grep -o '^FFTCHECK_[A-Z_]*'); fftcheck={} ctest={} mutant={}; {{ {}\n}} >out 2>err",
+            shellWord(scratch.path()), shellWord(FFTCHECK_PROGRAM), shellWord(FFTCHECK_CTEST_PROGRAM),
+            shellWord(FFTCHECK_MUTANT_MODULE), command);
+        const int status = std::system(script.c_str());
+        out = readTextFile(scratch.path() / "out");
+        err = readTextFile(scratch.path() / "err");
+        return WEXITSTATUS(status);
+    }
+    int run(const std::string& arguments) { return shell("\"$fftcheck\" " + arguments); }
+    int runWithFault(const std::string& fault, const std::string& arguments) {
+        return shell(fmt::format("{}={} \"$fftcheck\" {} --backend \"$mutant\"", mutantVariable, fault, arguments));
+    }
+
+    nlohmann::json report(const std::string& folder = "fftcheck-report") const {
+        return nlohmann::json::parse(readTextFile(scratch.path() / folder / "report.json"));
+    }
+
+    Scratch scratch;
+    std::string out;
+    std::string err;
+};
+
+} // namespace fftcheck

@@ -1,0 +1,112 @@
+#include "core/case_text.hpp"
+#include "fixtures/matching.hpp"
+#include "runner/blame.hpp"
+#include "runner/paths.hpp"
+#include "tests/scratch.hpp"
+
+#include <gtest/gtest.h>
+
+namespace fftcheck {
+namespace {
+
+const std::string gapFixture = R"(id = "gaps"
+source = "a test"
+story = "Gaps are lost."
+backends = "cufft"
+cases = ["r2c f32 124 ostride=2"]
+symptom = "gap-write"
+fixed_in = "12.0.0"
+fix = "Upgrade."
+
+[[when]]
+kind = "r2c"
+ostride = { min = 2 }
+)";
+
+Result matched(const char* text, const std::vector<Symptom>& symptoms, const char* version,
+               const char* backend = "cufft") {
+    Result result;
+    result.backend = backend;
+    result.property = "accuracy";
+    result.caseText = text;
+    for (const Symptom symptom : symptoms) {
+        result.add(symptom, "seen");
+    }
+    Facts facts{{"version", result.backend == "cufft" ? version : "4.10.0"}};
+    if (result.backend != "fftw") {
+        facts["cufft_version"] = version;
+    }
+    matchKnownDefects(result, {parseFixture(gapFixture, "gaps.toml")}, facts);
+    return result;
+}
+
+TEST(KnownDefects, AreKnownBelowTheFixAndRegressionsFromIt) {
+    const Result old = matched("r2c f32 62 ostride=3", {Symptom::gapWrite}, "11.10.0.21");
+    EXPECT_EQ(old.status, Status::known);
+    EXPECT_EQ(old.fixture, "gaps");
+
+    const Result fixed = matched("r2c f32 62 ostride=3", {Symptom::gapWrite}, "12.0.0.61");
+    EXPECT_EQ(fixed.status, Status::fail);
+    EXPECT_CONTAINS(fixed.message(), "regression of 'gaps'");
+
+    const Fixture fixture = parseFixture(gapFixture, "gaps.toml");
+    const Result clean = matched("r2c f32 124 ostride=2", {}, "12.0.0");
+    EXPECT_EQ(fixtureVerdict(fixture, {&old, &clean}), "reproduced");
+    EXPECT_EQ(fixtureVerdict(fixture, {&fixed, &clean}), "regressed");
+    EXPECT_EQ(fixtureVerdict(fixture, {&clean}), "absent");
+    EXPECT_EQ(fixtureVerdict(fixture, {}), "not run");
+}
+
+TEST(KnownDefects, HideNoOtherCaseSymptomOrLibrary) {
+    EXPECT_EQ(matched("r2c f32 62", {Symptom::gapWrite}, "11.0.0").status, Status::fail);
+    EXPECT_EQ(matched("r2c f32 62 ostride=3", {Symptom::wrongValues}, "11.0.0").status, Status::fail);
+    EXPECT_EQ(matched("r2c f32 62 ostride=3", {Symptom::gapWrite}, "11.0.0", "fftw").status, Status::fail);
+    EXPECT_EQ(matched("r2c f32 62 ostride=3", {Symptom::gapWrite}, "11.0.0", "opencv").status, Status::known);
+
+    const Result both = matched("r2c f32 62 ostride=3", {Symptom::gapWrite, Symptom::inputModified}, "11.0.0");
+    EXPECT_EQ(both.status, Status::fail);
+    EXPECT_EQ(both.findings.front().symptom, Symptom::inputModified);
+}
+
+TEST(FixtureFiles, ErrorsGiveTheFileLineAndKey) {
+    const std::vector<std::array<const char*, 3>> faults{
+        {"symptom = \"gap-write\"", "symptom = \"smoke\"", "f.toml:6: key 'symptom'"},
+        {"symptom = ", "symptoms = ", "f.toml:6: key 'symptoms'"},
+        {"\"12.0.0\"", "12.0", "f.toml:7: key 'fixed_in'"},
+        {"\"12.0.0\"", "\"soon\"", "f.toml:7: key 'fixed_in'"},
+        {"f32 124", "f32 0", "f.toml:5: key 'cases'"},
+        {"\"cufft\"", "\"rocfft\"", "f.toml:4: key 'backends'"},
+        {"kind = \"r2c\"", "kind = \"r3c\"", "f.toml:11: key 'kind'"},
+        {"kind = ", "sort = ", "f.toml:11: key 'sort'"},
+        {"{ min = 2 }", "{ least = 2 }", "f.toml:12: key 'least'"},
+        {"{ min = 2 }", "{ multiple_of = 0 }", "f.toml:12: key 'multiple_of'"},
+        {"fix = \"Upgrade.\"", "", "f.toml:1: key 'fix'"},
+        {"\"a test\"", "a test", "f.toml:2: in 'source = a test'"}};
+    for (const auto& fault : faults) {
+        EXPECT_CONTAINS(complaintOf([&] { parseFixture(join(split(gapFixture, fault[0]), fault[1]), "f.toml"); }),
+                        fault[2]);
+    }
+}
+
+TEST(FixtureFiles, EveryBuiltInExampleMeetsItsOwnPredicate) {
+    std::vector<Fixture> fixtures;
+    loadFixtures(builtInFixturesFolder(), fixtures);
+    EXPECT_GE(fixtures.size(), 30U);
+    for (const Fixture& fixture : fixtures) {
+        for (const Case& example : fixture.examples) {
+            EXPECT_TRUE(fixture.when.alternatives.empty() || fixture.when.holds(example))
+                << fixture.id << ": " << caseText(example);
+        }
+    }
+    EXPECT_CONTAINS(complaintOf([&] { loadFixtures(builtInFixturesFolder(), fixtures); }), "already called");
+}
+
+TEST(Layers, TheEquivalentIsWhatOpenCvAsksOfCufft) {
+    const auto equivalent = [](const char* text) { return caseText(cufftEquivalents(parseCase(text)).at(0)); };
+    EXPECT_EQ(equivalent("r2c f32 39 batch=2 idist=64 scale plan=object stream"), "r2c f32 39 batch=2 plan=simple");
+    EXPECT_EQ(equivalent("conv f32 3000x20 kernel=5x5"), "r2c f32 1024x512");
+    EXPECT_TRUE(cufftEquivalents(parseCase("mul f32 4x4")).empty());
+}
+
+} // namespace
+} // namespace fftcheck

@@ -1,0 +1,127 @@
+#include "core/case_text.hpp"
+#include "core/layout.hpp"
+#include "core/neighbours.hpp"
+#include "properties/generators/draw.hpp"
+#include "properties/generators/transforms.hpp"
+#include "runner/schedule.hpp"
+#include "runner/tiers.hpp"
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+#include <set>
+
+namespace fftcheck {
+namespace {
+
+std::set<std::string> textsOf(const std::vector<Job>& jobs) {
+    std::set<std::string> texts;
+    for (const Job& job : jobs) {
+        texts.insert(caseText(job.subject));
+    }
+    return texts;
+}
+
+TEST(Tiers, OneSeedGivesTheSameCasesEverywhere) {
+    const auto texts = textsOf(tierJobs(Tier::smoke, BuiltInBackend::cufft, 1));
+    const std::string all = join({texts.begin(), texts.end()}, "\n");
+    EXPECT_EQ(digestOf(all.data(), static_cast<Index>(all.size())), 3287036287725324824U)
+        << "changes only when a generator does";
+    EXPECT_NE(textsOf(tierJobs(Tier::smoke, BuiltInBackend::cufft, 2)), texts);
+}
+
+TEST(Tiers, SmokeHasEverySizeClassAndTheFoundingSizes) {
+    for (const auto& name : namesOf(BuiltInBackend{})) {
+        const auto jobs = tierJobs(Tier::smoke, *findNamed<BuiltInBackend>(name), 1);
+        std::set<SizeClass> classes;
+        for (const Job& job : jobs) {
+            classes.insert(sizeClassOf(job.subject.shape));
+        }
+        EXPECT_EQ(classes.size(), namesOf(SizeClass{}).size()) << name;
+        const auto texts = textsOf(jobs);
+        EXPECT_EQ(texts.count("r2c f32 301x301") + texts.count("c2r f32 20x20 batch=1700"), 2U) << name;
+        EXPECT_EQ(texts.count("r2c f32 5364x7716"), name == "opencv-cpu" ? 0U : 1U) << name;
+    }
+}
+
+TEST(Tiers, StandardAndFullAreAsLargeAsPromised) {
+    const auto standard = textsOf(tierJobs(Tier::standard, BuiltInBackend::cufft, 1));
+    EXPECT_GE(standard.size(), 5000U);
+    EXPECT_EQ(standard.count("r2c f32 7716x5364") + standard.count("c2r f32 5400x7776") +
+                  standard.count("r2c f64 5364x7716"),
+              3U);
+    EXPECT_GE(textsOf(tierJobs(Tier::standard, BuiltInBackend::opencv, 1)).size(), 3000U);
+
+    auto full = tierJobs(Tier::full, BuiltInBackend::cufft, 1);
+    const auto texts = textsOf(full);
+    for (const char* head : {"c2c f32", "r2c f32", "c2r f32", "c2c f64", "r2c f64", "c2r f64"}) {
+        for (int n = 1; n <= 8192; ++n) {
+            ASSERT_EQ(texts.count(fmt::format("{} {}", head, n)), 1U);
+        }
+    }
+    const auto packed = [](const Job& job) {
+        return !job.subject.advancedLayout() && job.subject.in.offset == 0 && job.subject.out.offset == 0;
+    };
+    full.erase(std::remove_if(full.begin(), full.end(), packed), full.end());
+    EXPECT_GE(textsOf(full).size(), 50000U);
+}
+
+TEST(Tiers, DrawOnlyLayoutsThatCufftPromises) {
+    for (const Job& job : tierJobs(Tier::standard, BuiltInBackend::cufft, 5)) {
+        const Case& c = job.subject;
+        ASSERT_TRUE(!c.inplace || sidesCoincide(c)) << caseText(c);
+        ASSERT_TRUE(!c.isRealTransform() || (c.kind == Kind::r2c ? c.in : c.out).offset % 2 == 0) << caseText(c);
+    }
+}
+
+TEST(Schedule, ShardsDivideATierExactly) {
+    const auto checksOf = [](Shard shard) {
+        RunOptions options;
+        options.tier = Tier::smoke;
+        options.shard = shard;
+        const BackendInfo backend = describeBackend("cufft");
+        std::multiset<std::string> checks;
+        for (const Job& job : Schedule(options, backend).firstRound()) {
+            for (const auto& check : job.checks) {
+                checks.insert(caseText(job.subject) + " " + check);
+            }
+        }
+        return checks;
+    };
+    std::multiset<std::string> together;
+    for (int index = 1; index <= 3; ++index) {
+        auto part = checksOf({index, 3});
+        EXPECT_GT(part.size(), 100U);
+        together.merge(part);
+    }
+    EXPECT_EQ(together, checksOf({1, 1}));
+}
+
+TEST(Neighbours, ServeAsRapidChecksShrinker) {
+    const auto generator = caseGenerator([] { return drawWithLayout({1 << 12, 1 << 12}); });
+    const auto fails = [](const Case& c) { return c.shape.back() % 31 == 0 && c.out.stride > 1; };
+    int shrunk = 0;
+    for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+        if (const auto drawn = generator(rc::Random(seed), rc::kNominalSize); fails(drawn.value())) {
+            const Case smallest = rc::shrinkable::findLocalMin(drawn, fails).first;
+            EXPECT_EQ(caseText(smallest), nameOf(drawn.value().kind) + " f32 31 ostride=2");
+            ++shrunk;
+        }
+    }
+    EXPECT_GE(shrunk, 5);
+}
+
+TEST(Neighbours, AreWellFormedAndLeadToAnEnd) {
+    for (Case c : CaseSource(1).draw("any", 40, [] { return drawCufftVariant({256, 256}); })) {
+        const Kind kind = c.kind;
+        int steps = 0;
+        for (auto next = smallerNeighbours(c); !next.empty(); next = smallerNeighbours(c)) {
+            c = next[scramble(++steps) % next.size()];
+            ASSERT_EQ(whyMalformed(c), "");
+            ASSERT_LT(steps, 500);
+        }
+        EXPECT_EQ(caseText(c), nameOf(kind) + " f32 1");
+    }
+}
+
+} // namespace
+} // namespace fftcheck

@@ -1,0 +1,60 @@
+#include "core/case_text.hpp"
+#include "runner/budget.hpp"
+#include "runner/machine.hpp"
+#include "tests/scratch.hpp"
+
+#include <gtest/gtest.h>
+
+namespace fftcheck {
+namespace {
+
+constexpr Index gibibyte = Index{1} << 30;
+
+TEST(Machine, FindsAGpuByItsHardwareAlone) {
+    const Scratch root;
+    root.write("sys/bus/pci/devices/0000:00:01.0/vendor", "0x10de\n");
+    root.write("sys/bus/pci/devices/0000:00:01.0/class", "0x060400\n");
+    EXPECT_FALSE(Machine(root.path()).hasNvidiaGpu()) << "a bridge is no GPU";
+    root.write("sys/bus/pci/devices/0000:00:01.0/class", "0x030200\n");
+    EXPECT_TRUE(Machine(root.path()).hasNvidiaGpu());
+
+    const Scratch board;
+    board.write("proc/device-tree/model", std::string("Raspberry Pi 5\0", 15));
+    EXPECT_FALSE(Machine(board.path()).hasNvidiaGpu());
+    board.write("etc/nv_tegra_release", "# R36 (release), REVISION: 4.3\n");
+    EXPECT_TRUE(Machine(board.path()).hasNvidiaGpu());
+}
+
+TEST(Machine, KeepsWithinItsCgroup) {
+    const Scratch root;
+    root.write("proc/meminfo", "MemTotal: 9 kB\nMemAvailable: 8388608 kB\n");
+    EXPECT_EQ(Machine(root.path()).availableMemory(), 8 * gibibyte);
+
+    root.write("proc/self/cgroup", "0::/ci/job\n");
+    root.write("sys/fs/cgroup/ci/job/memory.max", "max\n");
+    root.write("sys/fs/cgroup/ci/memory.max", std::to_string(3 * gibibyte));
+    root.write("sys/fs/cgroup/ci/memory.stat", fmt::format("anon {}\nfile {}\n", gibibyte, gibibyte));
+    root.write("sys/fs/cgroup/ci/cpu.max", "50000 100000\n");
+    EXPECT_EQ(Machine(root.path()).availableMemory(), 2 * gibibyte);
+    EXPECT_EQ(Machine(root.path()).usableCores(), 1);
+
+    root.write("proc/self/cgroup", "4:memory:/\n3:cpu,cpuacct:/\n");
+    root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", std::to_string(gibibyte));
+    EXPECT_EQ(Machine(root.path()).availableMemory(), gibibyte);
+}
+
+TEST(Budget, SizesThePoolToTheScarcestThing) {
+    const auto workers = [](Index gpuFree, Index host, const Facts& more = {}) {
+        Facts facts{{"gpu", "any"}, {"gpu_memory_free", gpuFree}};
+        facts.insert(more.begin(), more.end());
+        return Budget({}, facts, 16, host).workers();
+    };
+    EXPECT_EQ(workers(80 * gibibyte, 128 * gibibyte), 16);
+    EXPECT_EQ(workers(4 * gibibyte, 128 * gibibyte), 3);
+    EXPECT_EQ(workers(80 * gibibyte, 2 * gibibyte), 3);
+    EXPECT_EQ(workers(80 * gibibyte, 128 * gibibyte, {{"exclusive_process", 1}}), 1);
+    EXPECT_EQ(workers(gibibyte, 6 * gibibyte, {{"integrated", 1}}), 3);
+}
+
+} // namespace
+} // namespace fftcheck

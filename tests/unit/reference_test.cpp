@@ -1,0 +1,128 @@
+#include "core/case_text.hpp"
+#include "core/deviation.hpp"
+#include "core/layout.hpp"
+#include "core/limits.hpp"
+#include "reference/ccs.hpp"
+#include "reference/outer_products.hpp"
+#include "reference/signals.hpp"
+#include "reference/symmetry.hpp"
+#include "reference/transform.hpp"
+
+#include <gtest/gtest.h>
+
+namespace fftcheck {
+namespace {
+
+/// By the definition, in long double.
+Array directDft(const Case& c, const Array& input) {
+    const Array x = c.kind == Kind::c2r ? fullSpectrum(input, c.shape) : input.copy();
+    const Shape dims = outputDims(c);
+    return Array::generate({Precision::extended, c.kind != Kind::c2r}, product(dims) * c.batch, [&](Index i) {
+        const Shape k = positionOf(i % product(dims), dims);
+        Value sum;
+        for (Index j = 0; j < c.points(); ++j) {
+            const Shape n = positionOf(j, c.shape);
+            long double turns = 0;
+            for (std::size_t axis = 0; axis < n.size(); ++axis) {
+                turns += static_cast<long double>(k[axis] * n[axis] % c.shape[axis]) / c.shape[axis];
+            }
+            const long double angle = (c.isInverse() ? 2 : -2) * std::acos(-1.0L) * (turns - std::round(turns));
+            sum += x[i / product(dims) * c.points() + j] * std::polar(1.0L, angle);
+        }
+        return sum;
+    });
+}
+
+Array realsOf(const std::vector<double>& values) {
+    return Array::fromBytes({Precision::f64, false}, values.data(), static_cast<Index>(values.size()) * 8);
+}
+
+TEST(Reference, IsFarCloserToADirectDftThanAnyLimit) {
+    for (const char* kind : {"c2c", "r2c", "c2r"}) {
+        for (const char* rest : {"1", "2", "131", "6x7 batch=2", "5x4", "3x4x5", "2x1x6 batch=3", "9 input=tone"}) {
+            for (const char* precision : {"f16", "f32", "f64"}) {
+                Case c = parseCase(fmt::format("{} {} {}", kind, precision, rest));
+                c.inverse = c.kind == Kind::c2c && c.batch > 1;
+                const Array x = makeInput(c);
+                EXPECT_LT(deviationOf(referenceTransform(c, x), directDft(c, x)).relativeL2(),
+                          errorLimit(ErrorModel::cufft, c) / 200)
+                    << caseText(c);
+            }
+        }
+    }
+}
+
+TEST(Reference, MatchesClosedForms) {
+    const Array spectrum = referenceTransform(parseCase("r2c f32 4"), realsOf({1, 2, 3, 4}));
+    EXPECT_EQ(spectrum[0], Value(10));
+    EXPECT_EQ(spectrum[1], Value(-2, 2));
+    EXPECT_EQ(spectrum[2], Value(-2));
+
+    const Array image = realsOf({1, 2, 3}).converted(Precision::f32);
+    const Array kernel = realsOf({1, 10});
+    EXPECT_TRUE(referenceResult(parseCase("conv f32 3 kernel=2"), image, kernel).sameBits(realsOf({12, 23})));
+    EXPECT_TRUE(referenceResult(parseCase("conv f32 3 kernel=2 conj"), image, kernel).sameBits(realsOf({21, 32})));
+}
+
+TEST(Reference, ShiftsAsNumpyDoes) {
+    const Array five = realsOf({0, 1, 2, -2, -1});
+    EXPECT_TRUE(rotated(five, {5}, fftshiftRotation({5}, false)).sameBits(realsOf({-2, -1, 0, 1, 2})));
+    EXPECT_TRUE(rotated(realsOf({-2, -1, 0, 1, 2}), {5}, fftshiftRotation({5}, true)).sameBits(five));
+    EXPECT_TRUE(rotated(realsOf({0, 1, 2, 3, 4, 5}), {2, 3}, fftshiftRotation({2, 3}, false))
+                    .sameBits(realsOf({5, 3, 4, 2, 0, 1})));
+}
+
+TEST(Reference, PacksCcsAndUnpacksIt) {
+    EXPECT_TRUE(packCcs(referenceTransform(parseCase("r2c f32 4"), realsOf({1, 2, 3, 4})), {4})
+                    .sameBits(realsOf({10, -2, 2, -2})));
+    for (const Case& c : parseCases("c2r f64 1..5x2..5 batch=2")) {
+        const Array half = makeInput(c);
+        EXPECT_EQ(deviationOf(unpackCcs(packCcs(half, c.shape), c.shape), half).relativeL2(), 0) << caseText(c);
+    }
+}
+
+Array evaluated(const OuterProductSum& sum, const Layout& layout) {
+    Shape extents = layout.dims;
+    extents.insert(extents.begin(), layout.batch);
+    return Array::generate({Precision::f64, layout.element.complex}, layout.count(), [&](Index i) {
+        const Shape position = positionOf(i, extents);
+        std::complex<double> total;
+        for (int term = 0; term < OuterProductSum::terms; ++term) {
+            std::complex<double> value = 1;
+            for (const auto& factor : sum.factors) {
+                value *= factor.values[term * factor.length + position[factor.coordinate] % factor.length];
+            }
+            total += value;
+        }
+        return Value(total);
+    });
+}
+
+TEST(Reference, OuterProductsAreATransformPairAndExactInF32) {
+    for (const char* text :
+         {"c2c f32 6x5x4 inverse batch=2", "r2c f32 7x10 batch=3", "c2r f32 4x9", "c2r f32 1049600"}) {
+        const Case c = parseCase(text);
+        const OuterProductPair pair = makeOuterProducts(c);
+        const Array x = evaluated(pair.input, inputLayout(c));
+        EXPECT_EQ(deviationOf(x.converted(Precision::f32), x).relativeL2(), 0) << text;
+        EXPECT_LT(deviationOf(evaluated(pair.output, outputLayout(c)), referenceTransform(c, x)).relativeL2(), 1e-14)
+            << text;
+    }
+}
+
+TEST(Signals, AreTheSameOnEveryMachine) {
+    EXPECT_EQ(makeInput(parseCase("c2c f32 301")).digest(), 14498056090817942407U);
+    EXPECT_NE(makeInput(parseCase("c2c f32 301 seed=1")).digest(), makeInput(parseCase("c2c f32 301")).digest());
+}
+
+TEST(Signals, AreNeverEmptyAndKeepF16Finite) {
+    for (const auto& input : namesOf(Input{})) {
+        const Case c = parseCase("c2r f16 256x512 input=" + input);
+        const Array y = referenceTransform(c, makeInput(c));
+        EXPECT_GT(rmsOf(y), 0) << input;
+        EXPECT_LT(deviationOf(y, y).peak, largestHalf) << input;
+    }
+}
+
+} // namespace
+} // namespace fftcheck

@@ -1,0 +1,72 @@
+#include "core/json.hpp"
+#include "runner/verdict.hpp"
+#include "tests/scratch.hpp"
+
+#include <gtest/gtest.h>
+
+namespace fftcheck {
+namespace {
+
+Report reportOf(const std::map<Status, int>& counts) {
+    Report report;
+    report.backends.push_back({"cufft", true, true, {{"gpu", "any"}}});
+    for (const auto& [status, count] : counts) {
+        Result result;
+        result.backend = "cufft";
+        result.status = status;
+        report.results.insert(report.results.end(), count, result);
+    }
+    report.backends[0].planned = report.results.size();
+    return report;
+}
+
+TEST(Verdict, GreenMeansChecked) {
+    const auto statusFor = [](const std::map<Status, int>& counts) { return judge(reportOf(counts), {}).status; };
+    EXPECT_EQ(statusFor({{Status::pass, 9}, {Status::skipped, 1}}), ExitStatus::conforms);
+    EXPECT_EQ(statusFor({{Status::pass, 8}, {Status::skipped, 1}}), ExitStatus::couldNotCheck);
+    EXPECT_EQ(statusFor({{Status::pass, 1}, {Status::known, 1}, {Status::warn, 1}, {Status::unsupported, 99}}),
+              ExitStatus::conforms);
+    EXPECT_EQ(statusFor({{Status::unsupported, 5}}), ExitStatus::couldNotCheck);
+    EXPECT_EQ(statusFor({}), ExitStatus::couldNotCheck);
+    for (const Status failure : {Status::fail, Status::crash, Status::timeout}) {
+        EXPECT_EQ(statusFor({{failure, 1}, {Status::skipped, 9}}), ExitStatus::doesNotConform);
+    }
+}
+
+TEST(Verdict, AnUnfinishedRunOrAMissingBackendIsNoPass) {
+    Report report = reportOf({{Status::pass, 10}});
+    report.backends.push_back({"opencv", true, false, {}, "built without CUDA"});
+    EXPECT_EQ(judge(report, {}).line, "CONFORMS. Checked: cufft. Not checked: opencv (built without CUDA).");
+    EXPECT_EQ(judge(report, {"a founding size was skipped"}).status, ExitStatus::couldNotCheck);
+
+    report.complete = false;
+    EXPECT_EQ(judge(report, {}).status, ExitStatus::couldNotCheck);
+    report.complete = true;
+    report.backends[1].required = true;
+    EXPECT_EQ(judge(report, {}).status, ExitStatus::couldNotCheck);
+}
+
+TEST(Verdict, FailOnCountsWhatItNames) {
+    Report report = reportOf({{Status::pass, 1}, {Status::known, 1}});
+    report.failOn = {Status::warn};
+    EXPECT_EQ(judge(report, {}).status, ExitStatus::conforms);
+    report.failOn = {Status::known};
+    EXPECT_EQ(judge(report, {}).status, ExitStatus::doesNotConform);
+}
+
+TEST(ResultJson, KeepsEverythingAndSurvivesBadText) {
+    Result result;
+    result.caseText = "c2c f32 8";
+    result.error = HUGE_VAL;
+    result.limit = 1e-6;
+    result.figures["planned"] = 4096;
+    result.add(Symptom::gapWrite, "a \"quote\"\nand a bad byte \xff");
+    result.add(Symptom::wrongValues, "graver");
+    const Result back = resultFromJson(resultToJson(result));
+    EXPECT_EQ(resultToJson(back), resultToJson(result));
+    EXPECT_EQ(back.findings.front().symptom, Symptom::wrongValues);
+    EXPECT_EQ(back.error, HUGE_VAL);
+}
+
+} // namespace
+} // namespace fftcheck
