@@ -23,7 +23,7 @@ void addWorkerOptions(CLI::App& command, Arguments& a) {
     setting(command, "device", "N", a.device, "The GPU, counted within CUDA_VISIBLE_DEVICES");
     setting(command, "cufft", "LIBRARY", a.cufft, "The libcufft.so for the cufft backend to load");
     setting(command, "jit-cache", "DIR", a.jitCache, "Where the driver keeps compiled kernels; empty for a cold run");
-    setting(command, "timeout", "SECONDS", a.timeout, "For one case; the default grows with its size");
+    setting(command, "timeout", "SECONDS", a.timeout, "For one property of one case; the default grows with its size");
     setting(command, "memory", "SIZE", a.memory, "Host and GPU memory to stay within, such as 3G");
     command
         .add_flag("--exclusive", a.exclusive,
@@ -41,7 +41,7 @@ void addRunOptions(CLI::App& command, Arguments& a) {
     addWorkerOptions(command, a);
     addFixturesOption(command, a);
     setting(command, "only", "PROPERTY", a.only, "Only these properties; globs allowed; repeatable")->delimiter(',');
-    setting(command, "seed", "N|random", a.seed, "Chooses the cases of a tier, and the data of your own");
+    setting(command, "seed", "N|random", a.seed, "Chooses the cases of a tier; with 'case', their data");
     setting(command, "jobs", "N", a.jobs, "Worker processes; by default what cores and memory allow");
     setting(command, "shard", "I/N", a.shard, "Run part I of N, counting from 1");
     setting(command, "fail-on", "warn,known", a.failOn, "Count these as failures too")->delimiter(',');

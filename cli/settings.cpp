@@ -136,13 +136,16 @@ RunOptions sharedOptions(const Arguments& a) {
         }
     }
     const std::string requireGpu = lowercase(environmentVariable("FFTCHECK_REQUIRE_GPU"));
-    options.requireGpu = !requireGpu.empty() && requireGpu != "0" && requireGpu != "false" && requireGpu != "off";
+    const Strings noes{"", "0", "no", "false", "off"};
+    options.requireGpu = std::count(noes.begin(), noes.end(), requireGpu) == 0 || !a.cufft.empty();
     options.only = a.only;
     for (const auto& glob : a.only) {
         matching(propertyNames(), glob, "property");
     }
     for (const auto& name : a.failOn) {
-        options.failOn.push_back(*findNamed<Status>(matching({"warn", "known"}, name, "--fail-on").front()));
+        for (const auto& status : matching({"warn", "known"}, name, "--fail-on")) {
+            options.failOn.push_back(*findNamed<Status>(status));
+        }
     }
     if (!a.seed.empty()) {
         options.seed = a.seed == "random" ? std::random_device()() : parseAtLeast(0, a.seed, "--seed");
@@ -168,6 +171,9 @@ RunOptions fixtureOptions(const Arguments& a) {
     for (const auto& glob : a.operands.empty() ? Strings{"*"} : a.operands) {
         const Strings ids = matching(idsOf(options.fixtures), glob, "fixture");
         options.fixturesToRun.insert(options.fixturesToRun.end(), ids.begin(), ids.end());
+        if (ids.front() == glob) {
+            options.namedFixtures.push_back(glob);
+        }
     }
     return options;
 }

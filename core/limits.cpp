@@ -41,8 +41,8 @@ double errorLimit(ErrorModel model, const Case& c) {
     if (model == ErrorModel::opencvCpu) {
         return limit + u * opencvCpuTerm(c);
     }
-    // A tone is constant along any axis on which its frequency is zero.
-    const bool termsShareSign = c.input == Input::constant || c.input == Input::tone;
+    // A tone is constant along any axis on which its frequency is zero. 16-bit sizes have no such sums.
+    const bool termsShareSign = (c.input == Input::constant || c.input == Input::tone) && !is16Bit(c.precision);
     constexpr Index longestDirectSumInFftw = 173;
     const Index longestDirectSum = model == ErrorModel::fftw ? longestDirectSumInFftw : largestKernelPrime;
     return limit + (termsShareSign ? u * directSumTerm(c, longestDirectSum) : 0);

@@ -21,6 +21,7 @@ enum class Symptom {
     wrongValues,
     secondExecution,
     crossTalk,
+    threadRace,
     strayWrite,
     gapWrite,
     inputModified,
@@ -37,8 +38,9 @@ enum class Symptom {
 
 };
 FFTCHECK_NAMES(Symptom, "crash", "gpu-fault", "timeout", "library-error", "wrong-values", "second-execution",
-               "cross-talk", "stray-write", "gap-write", "input-modified", "not-refused", "leak", "work-size",
-               "not-least", "not-replayed", "low-estimate", "input-gap-write", "moved-output", "undefined-result")
+               "cross-talk", "thread-race", "stray-write", "gap-write", "input-modified", "not-refused", "leak",
+               "work-size", "not-least", "not-replayed", "low-estimate", "input-gap-write", "moved-output",
+               "undefined-result")
 
 Status statusOf(Symptom symptom);
 

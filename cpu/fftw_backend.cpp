@@ -37,7 +37,7 @@ public:
             c, "inverse inplace batch inembed istride idist ioffset onembed ostride odist ooffset input seed");
         Contract contract;
         if (!c.isTransform() || is16Bit(c.precision)) {
-            contract.inexpressible = "FFTW has only f32 and f64 transforms";
+            contract.inexpressible = "FFTW has only c2c, r2c and c2r, in f32 and f64";
         } else if (!foreign.empty()) {
             contract.inexpressible = fmt::format("FFTW has no '{}'", foreign);
         } else if (c.inplace && !sidesCoincide(c)) {

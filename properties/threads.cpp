@@ -24,7 +24,7 @@ void check(Trial& trial) {
         Harness own(trial.backend, c);
         for (int run = 0; run < runsPerThread; ++run) {
             if (!own.run(inputs[t], seen).sameBits(alone[t])) {
-                seen.add(Symptom::crossTalk, "a plan gave other bits while other threads ran their own");
+                seen.add(Symptom::threadRace, "a plan gave other bits while other threads ran their own");
             }
         }
         return seen;

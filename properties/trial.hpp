@@ -23,6 +23,8 @@ public:
     /// The reference's answer to input(), before gainOf(subject).
     const Array& expected();
     Harness& harness();
+    /// Destroys the shared plan and its buffers.
+    void release() { _harness.reset(); }
     /// Executes the subject.
     Array run(const Array& values) { return harness().run(values, result); }
     /// Plans a related case, and notes it so that a known defect of that case is recognised.

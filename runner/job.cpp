@@ -37,11 +37,8 @@ Footprint footprintOf(const Job& job, bool onGpu) {
 }
 
 double defaultTimeout(const Job& job) {
-    constexpr double base = 120;
-    constexpr double secondsPerElement = 5e-6;
-    const bool onDeviceOnly = job.checks == Strings{"outer-product"};
-    return base + secondsPerElement * static_cast<double>(job.subject.elements()) *
-                      (onDeviceOnly ? 0.01 : static_cast<double>(job.checks.size()));
+    const double secondsPerElement = job.checks == Strings{"outer-product"} ? 5e-8 : 1e-5;
+    return job.secondsToCompile + secondsPerElement * static_cast<double>(job.subject.elements());
 }
 
 } // namespace fftcheck

@@ -13,6 +13,8 @@ struct Job {
     /// It must be the first thing that its worker does.
     bool freshProcess = false;
     std::string exampleOf;
+    /// The part of the default timeout that does not grow with the size: a cold JIT cache on a busy machine.
+    double secondsToCompile = 120;
 };
 
 /// Bytes, on top of what an idle worker holds.
@@ -25,7 +27,7 @@ struct Footprint {
 bool needsWholeGpu(const std::string& check);
 /// A generous guess at the job's peak.
 Footprint footprintOf(const Job& job, bool onGpu);
-/// Far more than a healthy library needs, with a cold JIT cache on a busy machine.
+/// For one check: far more than a healthy library needs.
 double defaultTimeout(const Job& job);
 
 } // namespace fftcheck

@@ -13,7 +13,7 @@ struct WorkerOptions {
     BackendSettings backend;
     /// Empty for what the cores and memory allow.
     std::optional<int> jobs;
-    /// For one case. Empty for a time that grows with its size.
+    /// For one check of one case. Empty for a time that grows with its size.
     std::optional<double> timeout;
     /// For host and GPU together.
     std::optional<Index> memory;
@@ -24,6 +24,12 @@ struct WorkerOptions {
 struct Shard {
     int index = 1;
     int count = 1;
+
+    /// By shape, so that a length's kernels are compiled in one shard only.
+    bool holds(const Case& c) const {
+        const std::string shape = shapeText(c.shape);
+        return static_cast<int>(digestOf(shape.data(), static_cast<Index>(shape.size())) % count) + 1 == index;
+    }
 };
 
 /// What to check, already validated.
@@ -39,6 +45,8 @@ struct RunOptions {
     std::vector<Fixture> fixtures;
     /// The ids of those whose examples are run.
     Strings fixturesToRun;
+    /// Those of them that the run is no check without.
+    Strings namedFixtures;
     /// Globs over the properties' names; empty for all.
     Strings only;
     std::uint64_t seed = 1;

@@ -7,6 +7,8 @@
 
 #include <poll.h>
 
+#include <csignal>
+
 namespace fftcheck {
 namespace {
 
@@ -30,6 +32,7 @@ Pool::Pool(BackendInfo backend, WorkerOptions options) : _backend(std::move(back
     if (!_backend.unavailable.empty()) {
         throw Unavailable(_backend.unavailable);
     }
+    std::signal(SIGCHLD, SIG_DFL); // if it was inherited as ignored, how a worker died would be lost
     for (const Worker& first = _workers.emplace_back(_backend, _options); !first.ready;) {
         awaitWorkers();
     }
@@ -43,9 +46,9 @@ bool Pool::run(const std::vector<Job>& jobs, const Receiver& receiver) {
     _stopped = false;
     _alone.clear();
     const int workers = static_cast<int>(std::min<std::size_t>(_mostWorkers, std::max(jobs.size(), _workers.size())));
-    std::deque<Task> together;
+    _together.clear();
     for (std::size_t i = 0; i < jobs.size(); ++i) {
-        Task task{i, 0, footprintOf(jobs[i], _budget->onGpu()), false};
+        Task task{i, 0, footprintOf(jobs[i], _budget->onGpu())};
         if (!_budget->fits(task.footprint, 1)) {
             while (task.nextCheck < jobs[i].checks.size()) {
                 deliver(task, skipped(_budget->shortage(task.footprint)));
@@ -54,10 +57,11 @@ bool Pool::run(const std::vector<Job>& jobs, const Receiver& receiver) {
             const bool wholeGpu = _options.exclusive && _budget->onGpu() &&
                                   std::any_of(jobs[i].checks.begin(), jobs[i].checks.end(), needsWholeGpu);
             const bool alone = wholeGpu || jobs[i].freshProcess || !_budget->fits(task.footprint, workers);
-            (alone ? _alone : together).push_back(task);
+            task.alone = alone;
+            (alone ? _alone : _together).push_back(task);
         }
     }
-    drain(together, workers);
+    drain(_together, workers);
     if (!_alone.empty()) {
         keepWorkers(1);
         drain(_alone, 1);
@@ -184,6 +188,7 @@ void Pool::hear(Worker& worker, const std::string& line) {
         // On the host, a stray write may have gone past the guards into the heap, and crash a later case.
         worker.tainted = worker.tainted || result.has(Symptom::strayWrite);
         deliver(task, std::move(result));
+        worker.clock = {};
         if (task.nextCheck == (*_jobs)[task.job].checks.size()) {
             worker.task.reset();
             worker.ended = worker.tainted && !_budget->onGpu();
@@ -218,7 +223,7 @@ void Pool::failedToStart(Worker& worker, const std::string& why) {
 
 bool Pool::tryAgainAlone(const Task& task) {
     if (!task.secondTry) {
-        _alone.push_back({task.job, task.nextCheck, task.footprint, true});
+        _alone.push_back({task.job, task.nextCheck, task.footprint, true, true});
     }
     return !task.secondTry;
 }
@@ -226,8 +231,13 @@ bool Pool::tryAgainAlone(const Task& task) {
 void Pool::abandon(Task task, Result result) {
     const Strings& checks = (*_jobs)[task.job].checks;
     const std::string why = fmt::format("not run: the worker was lost in '{}'", checks[task.nextCheck]);
+    // A crash is quick, and may be a known one that should hide nothing. Waiting for every check to hang is not.
+    const bool goOn = result.status == Status::crash;
     deliver(task, std::move(result));
-    while (task.nextCheck < checks.size()) {
+    if (goOn && task.nextCheck < checks.size()) {
+        (task.alone ? _alone : _together).push_front(task);
+    }
+    while (!goOn && task.nextCheck < checks.size()) {
         deliver(task, skipped(why));
     }
 }
@@ -238,6 +248,7 @@ void Pool::deliver(Task& task, Result result) {
     result.property = job.checks[task.nextCheck++];
     result.caseText = result.caseText.empty() ? caseText(job.subject) : result.caseText;
     result.exampleOf = job.exampleOf;
+    task.secondTry = false;
     _stopped = !(*_receiver)(task.job, std::move(result)) || _stopped;
 }
 

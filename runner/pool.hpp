@@ -37,7 +37,9 @@ private:
         std::size_t job;
         std::size_t nextCheck;
         Footprint footprint;
-        bool secondTry;
+        bool alone = false;
+        /// At its current check.
+        bool secondTry = false;
     };
     struct Worker {
         Worker(const BackendInfo& backend, const WorkerOptions& options) : process(backend, options) {}
@@ -58,7 +60,7 @@ private:
     void hear(Worker& worker, const std::string& line);
     void handleSilence(Worker& worker, bool timedOut);
     void failedToStart(Worker& worker, const std::string& why);
-    /// Ends the task at its current check, which gets `result`.
+    /// The worker is lost, and the current check gets `result`.
     void abandon(Task task, Result result);
     void deliver(Task& task, Result result);
     bool tryAgainAlone(const Task& task);
@@ -75,6 +77,7 @@ private:
 
     const std::vector<Job>* _jobs = nullptr;
     const Receiver* _receiver = nullptr;
+    std::deque<Task> _together;
     std::deque<Task> _alone;
     bool _stopped = false;
 };

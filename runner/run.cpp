@@ -9,8 +9,6 @@
 #include "runner/shrink.hpp"
 #include "runner/verdict.hpp"
 
-#include <set>
-
 namespace fftcheck {
 namespace {
 
@@ -120,10 +118,11 @@ private:
             _skipped.try_emplace(fmt::format("'{}' was skipped on {}", result.caseText, result.backend), result.note);
         }
         // A backend may have no way to run a case, as long as another has.
+        Attempt& attempt = _attempts[result.caseText];
         if (result.status == Status::unsupported) {
-            _unsupported.try_emplace(result.caseText, result.note);
-        } else {
-            _attempted.insert(result.caseText);
+            attempt.whyUnsupported = result.note;
+        } else if (result.property != "fftshift" && result.property != "optimal-size") {
+            attempt.transformed = true;
         }
     }
 
@@ -133,9 +132,20 @@ private:
             found.push_back(fmt::format("{}: {}", what, why));
         }
         for (const Case& c : _options.cases) {
-            const auto unsupported = _unsupported.find(caseText(c));
-            if (unsupported != _unsupported.end() && _attempted.count(unsupported->first) == 0) {
-                found.push_back(fmt::format("no backend could run '{}': {}", unsupported->first, unsupported->second));
+            const auto attempt = _attempts.find(caseText(c));
+            if (attempt == _attempts.end()) {
+                if (_options.shard.holds(c) && !_report.results.empty() && _report.complete) {
+                    found.push_back(fmt::format("no chosen property applies to '{}'", caseText(c)));
+                }
+            } else if (!attempt->second.transformed && !attempt->second.whyUnsupported.empty()) {
+                found.push_back(
+                    fmt::format("no backend could run '{}': {}", attempt->first, attempt->second.whyUnsupported));
+            }
+        }
+        for (const auto& id : _options.namedFixtures) {
+            const auto ran = [&](const Result& result) { return result.exampleOf == id && wasChecked(result.status); };
+            if (_options.shard.count == 1 && std::none_of(_report.results.begin(), _report.results.end(), ran)) {
+                found.push_back(fmt::format("the fixture '{}' ran on no backend", id));
             }
         }
         return found;
@@ -167,10 +177,14 @@ private:
     const RunOptions& _options;
     Observer& _observer;
     Report _report;
-    // Of the cases that the run is no check without, each with its reason.
+    // Of the cases that the run is no check without.
+    struct Attempt {
+        bool transformed = false;
+        std::string whyUnsupported;
+    };
+    std::map<std::string, Attempt> _attempts;
+    /// Each with its reason.
     std::map<std::string, std::string> _skipped;
-    std::map<std::string, std::string> _unsupported;
-    std::set<std::string> _attempted;
 };
 
 } // namespace

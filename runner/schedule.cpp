@@ -22,9 +22,7 @@ bool Schedule::wanted(const std::string& check) const {
 }
 
 void Schedule::add(Job job, std::vector<Job>& jobs) {
-    // By shape, so that a length's kernels are compiled in one shard only.
-    if (hashOf(shapeText(job.subject.shape)) % _options.shard.count + 1 !=
-        static_cast<std::uint64_t>(_options.shard.index)) {
+    if (!_options.shard.holds(job.subject)) {
         return;
     }
     const std::string key = caseText(job.subject) + "/" + job.exampleOf + "/";

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::size_t mostTries = 20000;
 constexpr double mostSeconds = 60;
+/// Such tries run one at a time, on an idle machine.
+constexpr double secondsToSeeAHang = 5;
 /// Tried side by side. It is not the pool's size, so that the outcome is the same for any --jobs.
 constexpr std::size_t triesAtOnce = 48;
 
@@ -43,6 +45,9 @@ void Shrinker::shrinkFailures(std::vector<Result>& results) {
     for (const auto& entry : byTurn) {
         if (Result& result = *entry.second; !spent()) {
             result.shrunk = caseText(shrink(parseCase(result.caseText), result.property, failureOf(result)));
+            if (spent()) {
+                result.note += fmt::format("{}Shrinking was cut short.", result.note.empty() ? "" : " ");
+            }
         }
     }
 }
@@ -59,7 +64,8 @@ std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, 
     const auto keyOf = [&](const Case& c) { return std::pair(property, caseText(c)); };
     const auto applies = findProperty(property)->appliesTo;
     // Each hang costs two timeouts, so none is tried that may not be needed.
-    const std::size_t atOnce = failure->first == Symptom::timeout ? 1 : triesAtOnce;
+    const bool hangs = failure->first == Symptom::timeout;
+    const std::size_t atOnce = hangs ? 1 : triesAtOnce;
     for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
         if (!applies(*candidate)) {
             continue;
@@ -69,6 +75,7 @@ std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, 
             for (auto next = candidate; next != candidates.end() && jobs.size() < atOnce; ++next) {
                 if (applies(*next) && _tried.count(keyOf(*next)) == 0) {
                     jobs.push_back({*next, {property}});
+                    jobs.back().secondsToCompile = hangs ? secondsToSeeAHang : jobs.back().secondsToCompile;
                 }
             }
             for (Result& result : _pool.runEach(jobs)) {

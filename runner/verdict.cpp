@@ -53,7 +53,9 @@ Verdict judge(const Report& report, Strings gaps) {
             checked.push_back(backend.name + (ours ? " (an OpenCV that fftcheck built)" : ""));
             gpuChecked = gpuChecked || backend.facts.count("gpu") > 0;
         } else if (backend.unavailable.empty()) {
-            unchecked.emplace_back(backend.name, coverage.whyNot.empty() ? "nothing to run on it" : coverage.whyNot);
+            unchecked.emplace_back(backend.name, !coverage.whyNot.empty() ? coverage.whyNot
+                                                 : report.complete        ? "nothing to run on it"
+                                                                          : "interrupted");
         } else {
             unchecked.emplace_back(backend.name, backend.unavailable);
         }

@@ -40,7 +40,12 @@ void serve(const Strings& arguments) {
             Trial trial(*backend, job.subject, arguments.at(3) == "exclusive");
             trial.startSeconds = startSeconds;
             for (const auto& check : job.checks) {
-                if (!parent.send(resultToJson(runCheck(trial, check))) || trial.result.has(Symptom::gpuFault)) {
+                const Result result = runCheck(trial, check);
+                const bool faulted = result.has(Symptom::gpuFault);
+                if (&check == &job.checks.back() && !faulted) {
+                    trial.release(); // first, so that a crash in destroying the plan counts against this case
+                }
+                if (!parent.send(resultToJson(result)) || faulted) {
                     _exit(0);
                 }
             }

@@ -62,7 +62,15 @@ TEST_F(Program, ANamedCaseThatWasNotCheckedIsExitThree) {
     EXPECT_EQ(run("case 'c2c 1..30' 'c2c 100000x100000' --backend fftw --memory 1G"), 3);
     EXPECT_CONTAINS(out, "too large for this machine");
     EXPECT_EQ(run("case 'c2c 8' --backend fftw --only batch-independence"), 3);
+    EXPECT_EQ(run("case 'c2c 8' 'c2c 8 batch=2' --backend fftw --only batch-independence"), 3);
+    EXPECT_EQ(run("case 'c2c f16 7' --backend \"$mutant\""), 3) << "refused, though fftshift passes";
+    EXPECT_EQ(run("fixtures cufft-zero-length circular-convolution --backend fftw"), 3);
     EXPECT_EQ(run("case 'c2c 8' --backend ./missing.so"), 3);
+}
+
+TEST_F(Program, OddStandardStreamsDoNotChangeAVerdict) {
+    EXPECT_EQ(run("case c2c 8 --backend fftw <&- >&- 2>&-"), 0);
+    EXPECT_EQ(run("case c2c 8 --backend fftw --json >/dev/full"), 3);
 }
 
 TEST_F(Program, ResultsDoNotDependOnTheNumberOfJobs) {

@@ -57,6 +57,19 @@ TEST_F(PlantedFaults, AStickyError) {
     expectCaught("crash", "r2c f32 7", 2, 14);
 }
 
+TEST_F(PlantedFaults, ACrashInDestroyingThePlanCountsAgainstItsOwnCase) {
+    EXPECT_EQ(runWithFault("crash-in-destroy", "case 'c2c 9 istride=5' 'c2c 10' --only accuracy --jobs 1"), 1);
+    expectCaught("crash", "c2c f32 1 istride=5", 1, 1);
+}
+
+TEST_F(PlantedFaults, AKnownCrashLeavesNoPropertyUnchecked) {
+    scratch.write("mine/a.toml",
+                  "id = 'a'\nsource = 's'\nstory = 's'\nfix = 'f'\nsymptom = 'crash'\ncases = 'c2c 37'\n");
+    EXPECT_EQ(runWithFault("crash", "case c2c 37 --fixtures mine"), 0);
+    EXPECT_EQ(report()["summary"]["skipped"], 0);
+    EXPECT_EQ(report()["summary"]["pass"], 1) << "fftshift, which makes no plan";
+}
+
 TEST_F(PlantedFaults, WantOfMemoryIsNeverADefect) {
     for (const char* fault : {"killed", "out-of-memory"}) {
         EXPECT_EQ(runWithFault(fault, "case 'c2c f32 1..20' --only accuracy"), 3);

@@ -35,9 +35,15 @@ private:
 
 Contract ModelBackend::contract(const Case& c) const {
     const bool expressible = c.isTransform() && (!c.inplace || sidesCoincide(c));
-    return {expressible ? "" : "not a transform that cuFFT has", "", c.kind == Kind::c2r};
+    return {expressible ? "" : "not a transform that cuFFT has",
+            is16Bit(c.precision) && !isPowerOfTwo(c.points()) ? "not a power of two" : "", c.kind == Kind::c2r};
 }
 
-std::unique_ptr<Plan> ModelBackend::plan(const Case& c) { return std::make_unique<ModelPlan>(c); }
+std::unique_ptr<Plan> ModelBackend::plan(const Case& c) {
+    if (!contract(c).mayRefuse.empty()) {
+        throw LibraryError("plan", 16, "NOT_SUPPORTED");
+    }
+    return std::make_unique<ModelPlan>(c);
+}
 
 } // namespace fftcheck

@@ -14,6 +14,12 @@ public:
     MutantPlan(Backend& correct, const Mutant& mutant, const Case& c)
         : _correct(correct), _mutant(mutant), _case(c), _workSize(correct.plan(c)->workSize()) {}
 
+    ~MutantPlan() override {
+        if (_mutant.crashesWhenDestroyed) {
+            std::abort();
+        }
+    }
+
     void execute(const Operands& operands) override {
         const auto runAs = [&](const Case& c) { _correct.plan(c)->execute(operands); };
         try {

@@ -143,7 +143,7 @@ const std::vector<Mutant>& mutants() {
         {"last-bit-unrepeatable", WHEN(is(c, SizeClass::odd) && c.precision == Precision::f32),
          DO(e.run(); *e.at.out ^= std::byte(e.earlier % 2)), S::secondExecution},
         {"members-paired", WHEN(c.kind == Kind::r2c && c.batch > 1 && length(c) % 2 == 1), pairMembers, S::crossTalk},
-        {"scratch-shared-by-threads", WHEN(c.kind == Kind::c2r && c.points() < 4096), shareScratch, S::crossTalk},
+        {"scratch-shared-by-threads", WHEN(c.kind == Kind::c2r && c.points() < 4096), shareScratch, S::threadRace},
         {"write-past-the-end", WHEN(c.kind == Kind::c2r && is(c, SizeClass::smallPrime)), writePastEnd, S::strayWrite},
         {"write-before-the-start", WHEN(c.inplace && c.in.offset == 0 && rank(c, 2)), DO(writeAt(e, e.at.out - 2)), S::strayWrite},
         {"work-area-overrun", WHEN(c.work == WorkArea::caller && is(c, SizeClass::largeFactor)),
@@ -156,6 +156,7 @@ const std::vector<Mutant>& mutants() {
         {"legal-plan-refused", WHEN(c.planner == Planner::many64 && rank(c, 3)),
          [](Run) { throw LibraryError("execute", 5, "INTERNAL_ERROR"); }, S::libraryError},
         {"crash-at-length-one", WHEN(c.points() == 1 && is16Bit(c.precision) && c.advancedLayout()), crash, S::crash},
+        {"crash-in-destroy", WHEN(c.in.stride == 5 && rank(c, 1)), DO(e.run()), S::crash, true},
         {"memory-leaked", WHEN(is(c, SizeClass::largeFactor)), leak, S::leak},
         {shiftMutant, WHEN(false), nullptr, S::wrongValues},
     };

@@ -34,6 +34,7 @@ struct Mutant {
     void (*execute)(const Execution&);
     /// The symptom by which it must be caught.
     Symptom symptom;
+    bool crashesWhenDestroyed = false;
 };
 
 /// Those that the standard tier must kill.

@@ -78,6 +78,7 @@ TEST(FixtureFiles, ErrorsGiveTheFileLineAndKey) {
         {"\"cufft\"", "\"rocfft\"", "f.toml:4: key 'backends'"},
         {"kind = \"r2c\"", "kind = \"r3c\"", "f.toml:11: key 'kind'"},
         {"kind = ", "sort = ", "f.toml:11: key 'sort'"},
+        {"{ min = 2 }", "{ }", "f.toml:12: key 'ostride'"},
         {"{ min = 2 }", "{ least = 2 }", "f.toml:12: key 'least'"},
         {"{ min = 2 }", "{ multiple_of = 0 }", "f.toml:12: key 'multiple_of'"},
         {"fix = \"Upgrade.\"", "", "f.toml:1: key 'fix'"},
