@@ -13,9 +13,9 @@ template <class Enum, class = std::enable_if_t<std::is_enum_v<Enum>>> std::strin
 
 /// `field` maps a case to the member; the member's type decides the syntax.
 template <class Field> CaseOption option(const std::string& name, Field field, const char* kinds, const char* meaning) {
-    const Case defaults;
+    static const Case defaults;
     using Value = std::decay_t<decltype(field(defaults))>;
-    const Value initial = field(defaults);
+    const Value& initial = field(defaults);
     CaseOption made{name, "", kinds, meaning, {}, {}, {}};
     made.value = [=](const Case& c) { return textOf(field(c)); };
     made.reset = [=](Case& c) { field(c) = initial; };
@@ -39,9 +39,7 @@ template <class Field> CaseOption option(const std::string& name, Field field, c
     return made;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name
-#define FIELD(member)                                                                                                  \
-    [](auto& c) -> auto& { return c.member; }
+#define FIELD(member) ([](auto& c) -> auto& { return c.member; })
 
 std::vector<CaseOption> makeOptions() {
     const char* all = "c2c r2c c2r mul conv";

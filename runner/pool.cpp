@@ -93,10 +93,10 @@ void Pool::drain(std::deque<Task>& queue, int workers) {
 }
 
 void Pool::startWorkers(const std::deque<Task>& queue, int most) {
-    // Making a GPU context is slow and takes a lock, so the pool doubles only while the work lasts.
+    // Making a GPU context is slow and takes a lock, so the pool grows only while the work lasts.
     const auto ready = std::count_if(_workers.begin(), _workers.end(), [](const Worker& w) { return w.ready; });
     const auto wanted =
-        std::min<Index>({most, std::max<Index>(1, 2 * ready), ready + static_cast<Index>(queue.size())});
+        std::min<Index>({most, std::max<Index>(1, 3 * ready), ready + static_cast<Index>(queue.size())});
     while (static_cast<Index>(_workers.size()) < wanted) {
         _workers.emplace_back(_backend, _options);
     }

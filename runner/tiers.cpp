@@ -29,15 +29,22 @@ public:
             const auto add = [&](const char* rest, const Strings& checks) {
                 _jobs.push_back({parseCase(fmt::format("{} {}", kind, rest)), checks, true});
             };
-            const Strings& onLarge = onGpu() ? basics : bothWays;
+            // Only properties that share the reference share a job, since the whole tier waits for its longest.
+            const auto addLarge = [&](const char* rest) {
+                add(rest, onGpu() ? Strings{"accuracy", "memory"} : accuracyOnly);
+                add(rest, {"round-trip"});
+                if (onGpu()) {
+                    add(rest, {"fftshift"});
+                }
+            };
             add("f32 301x301", propertyNames());
             add("f32 20x20 batch=1700", basics);
             if (_tier > Tier::smoke || _dialect != BuiltInBackend::opencvCpu) {
-                add("f32 5364x7716", onLarge);
+                addLarge("f32 5364x7716");
             }
             if (_tier > Tier::smoke) {
-                add("f32 7716x5364", onLarge);
-                add("f32 5400x7776", onLarge);
+                addLarge("f32 7716x5364");
+                addLarge("f32 5400x7776");
             }
             if (_tier > Tier::smoke && _dialect == BuiltInBackend::cufft) {
                 for (const char* rest :

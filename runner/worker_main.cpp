@@ -5,8 +5,10 @@
 #include "runner/run_check.hpp"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <unistd.h>
 
+#include <climits>
 #include <cstdio>
 
 namespace fftcheck {
@@ -21,7 +23,24 @@ Backend* loadBackend(const std::string& module, const BackendSettings& settings)
     return reinterpret_cast<decltype(&fftcheckCreateBackend)>(create)(settings);
 }
 
+void answer(const Job& job, Trial& trial, const LineChannel& parent) {
+    for (const auto& check : job.checks) {
+        const Result result = runCheck(trial, check);
+        const bool faulted = result.has(Symptom::gpuFault);
+        if (&check == &job.checks.back() && !faulted) {
+            trial.release(); // first, so that a crash in destroying the plan counts against this case
+        }
+        if (!parent.send(resultToJson(result)) || faulted) {
+            _exit(0);
+        }
+    }
+}
+
 void serve(const Strings& arguments) {
+    // Page faults are most of the cost of a large array, so freed ones are reused until their job ends.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+
     LineChannel parent(workerSocket);
     Backend* backend = nullptr; // never destroyed: unloading CUDA takes longer than most jobs, and can hang
     const Stopwatch starting;
@@ -37,17 +56,13 @@ void serve(const Strings& arguments) {
     while (parent.receive()) {
         while (const auto line = parent.takeLine()) {
             const Job job = decodeJob(*line);
-            Trial trial(*backend, job.subject, arguments.at(3) == "exclusive");
-            trial.startSeconds = startSeconds;
-            for (const auto& check : job.checks) {
-                const Result result = runCheck(trial, check);
-                const bool faulted = result.has(Symptom::gpuFault);
-                if (&check == &job.checks.back() && !faulted) {
-                    trial.release(); // first, so that a crash in destroying the plan counts against this case
-                }
-                if (!parent.send(resultToJson(result)) || faulted) {
-                    _exit(0);
-                }
+            {
+                Trial trial(*backend, job.subject, arguments.at(3) == "exclusive");
+                trial.startSeconds = startSeconds;
+                answer(job, trial, parent);
+            }
+            if (job.subject.elements() >= parallelThreshold / 4) {
+                malloc_trim(0);
             }
         }
     }
