@@ -1,4 +1,4 @@
-# Each program shows one defect with nothing of fftcheck's. It exits 1 if the defect is there, and 0 if it is not.
+# Each program shows one defect with nothing of fftcheck's. It exits 1 or crashes if the defect is there, and 0 if it is not.
 
 function(defect_programs pattern)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})
