@@ -157,28 +157,31 @@ private:
         }
     }
 
-    /// Every layout family on every kind. The full tier also crosses in the side and the precision, which others draw.
+    /// Every layout family on every kind.
     void addCrossed(Index length) {
-        const bool full = _tier == Tier::full;
         for (const Kind kind : {Kind::c2c, Kind::r2c, Kind::c2r}) {
             for (int family = 1; family < layoutFamilyCount; ++family) {
-                for (int variant = 0; variant < (full ? 4 : 1); ++variant) {
-                    const auto name = fmt::format("cross {} {} {} {}", length, nameOf(kind), family, variant);
-                    add(name, {1, 1, 1}, accuracyOnly, [=] {
-                        const Side side = (full ? variant % 2 == 0 : chance(60)) ? Side::output : Side::input;
-                        const Precision precision =
-                            (full ? variant >= 2 : chance(25)) ? Precision::f64 : Precision::f32;
-                        return drawCrossed(kind, precision, length, static_cast<LayoutFamily>(family), side);
-                    });
-                    if (_dialect == BuiltInBackend::cufft && isPowerOfTwo(length)) {
-                        add(name + " 16-bit", {1, 1, 1}, accuracyOnly, [=] {
-                            const Side side = chance(50) ? Side::output : Side::input;
-                            const auto precision = oneOf<Precision>({Precision::f16, Precision::bf16});
-                            return drawCrossed(kind, precision, length, static_cast<LayoutFamily>(family), side);
-                        });
-                    }
+                for (int variant = 0; variant < (_tier == Tier::full ? 4 : 1); ++variant) {
+                    addCrossing(length, kind, static_cast<LayoutFamily>(family), variant);
                 }
             }
+        }
+    }
+
+    /// The full tier's four variants cross in the side and the precision too, which the standard tier draws.
+    void addCrossing(Index length, Kind kind, LayoutFamily family, int variant) {
+        const bool full = _tier == Tier::full;
+        const auto name = fmt::format("cross {} {} {} {}", length, nameOf(kind), static_cast<int>(family), variant);
+        add(name, {1, 1, 1}, accuracyOnly, [=] {
+            const Side side = (full ? variant % 2 == 0 : chance(60)) ? Side::output : Side::input;
+            const Precision precision = (full ? variant >= 2 : chance(25)) ? Precision::f64 : Precision::f32;
+            return drawCrossed(kind, precision, length, family, side);
+        });
+        if (_dialect == BuiltInBackend::cufft && isPowerOfTwo(length)) {
+            add(name + " 16-bit", {1, 1, 1}, accuracyOnly, [=] {
+                const Side side = chance(50) ? Side::output : Side::input;
+                return drawCrossed(kind, oneOf<Precision>({Precision::f16, Precision::bf16}), length, family, side);
+            });
         }
     }
 
