@@ -4,28 +4,26 @@
 #include "runner/paths.hpp"
 
 namespace fftcheck {
-namespace {
 
-std::string whyNotBuilt(BuiltInBackend backend) {
-    const std::string opencv = FFTCHECK_OPENCV_VERSION;
+std::string whyNotBuilt(BuiltInBackend backend, const Build& build) {
     const bool onGpu = backend == BuiltInBackend::cufft || backend == BuiltInBackend::opencv;
-    if (onGpu && FFTCHECK_HAS_CUDA == 0) {
+    if (onGpu && !build.cuda) {
         return "fftcheck was built without a CUDA toolkit: install one and run scripts/run.sh again";
     }
-    if (backend == BuiltInBackend::opencv && FFTCHECK_HAS_OPENCV_CUDA == 0) {
-        return fmt::format("{}: 'scripts/run.sh --with-opencv-cuda' builds one with it, or set OpenCV_DIR to your own",
-                           opencv.empty() ? "no OpenCV with CUDA was found"
-                                          : fmt::format("OpenCV {} was built without CUDA", opencv));
+    if (backend == BuiltInBackend::opencv && !build.opencvCuda) {
+        return fmt::format("{}: set OpenCV_DIR to a build with cudaarithm, or leave it unset and let "
+                           "'scripts/run.sh --with-opencv-cuda' make one",
+                           build.opencv.empty() ? "no OpenCV was found"
+                                                : fmt::format("OpenCV {} was built without CUDA", build.opencv));
     }
-    return backend == BuiltInBackend::opencvCpu && opencv.empty() ? "fftcheck was built without OpenCV" : "";
+    return backend == BuiltInBackend::opencvCpu && build.opencv.empty() ? "fftcheck was built without OpenCV" : "";
 }
-
-} // namespace
 
 BackendInfo describeBackend(const std::string& name) {
     if (const auto builtIn = findNamed<BuiltInBackend>(name)) {
         const bool onGpu = builtIn == BuiltInBackend::cufft || builtIn == BuiltInBackend::opencv;
-        return {name, moduleFolder() / (name + ".so"), *builtIn, onGpu, true, whyNotBuilt(*builtIn)};
+        const Build build{FFTCHECK_HAS_CUDA == 1, FFTCHECK_OPENCV_VERSION, FFTCHECK_HAS_OPENCV_CUDA == 1};
+        return {name, moduleFolder() / (name + ".so"), *builtIn, onGpu, true, whyNotBuilt(*builtIn, build)};
     }
     if (std::filesystem::path(name).extension() != ".so") {
         throw BadInput(

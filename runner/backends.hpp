@@ -18,6 +18,16 @@ struct BackendInfo {
     std::string unavailable;
 };
 
+/// What CMake found.
+struct Build {
+    bool cuda;
+    /// The version; empty for none.
+    std::string opencv;
+    bool opencvCuda;
+};
+
+/// Says what is missing and how to get it; empty if the backend was built.
+std::string whyNotBuilt(BuiltInBackend backend, const Build& build);
 /// Takes a built-in backend's name or a module's path. Throws BadInput.
 BackendInfo describeBackend(const std::string& name);
 /// Those named; else the GPU's if there is NVIDIA hardware, working or not; else the CPU's.

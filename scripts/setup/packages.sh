@@ -16,7 +16,7 @@ use_unpacked() {
 }
 
 unpack_packages() {
-  local root=$1 state=$cache/apt archive link target
+  local root=$1 state=$cache/apt archive link target file
   shift
   say "not root: unpacking $* into $root"
   rm -f "$state"/cache/archives/*.deb
@@ -27,7 +27,10 @@ unpack_packages() {
   # A -dev package may refer to a library that the system already has.
   while read -r link; do
     target=$(realpath --canonicalize-missing --no-symlinks "$(dirname "$link")/$(readlink "$link")")
-    if [[ -e ${target#"$root"} ]]; then ln -sfn "${target#"$root"}" "$target"; fi
+    if file=$(realpath --canonicalize-existing "${target#"$root"}" 2>/dev/null); then
+      ln -sfn "$file" "$target"
+      ln -sfn "$file" "$(dirname "$target")/$(basename "$file")" # CMake files name it by its full version
+    fi
   done < <(find "$root" -xtype l -lname '[!/]*')
   printf '%s\n' "$@" >>"$root/provided"
 }

@@ -1,4 +1,5 @@
 #include "core/case_text.hpp"
+#include "runner/backends.hpp"
 #include "runner/budget.hpp"
 #include "runner/machine.hpp"
 #include "tests/scratch.hpp"
@@ -41,6 +42,20 @@ TEST(Machine, KeepsWithinItsCgroup) {
     root.write("proc/self/cgroup", "4:memory:/\n3:cpu,cpuacct:/\n");
     root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", std::to_string(gibibyte));
     EXPECT_EQ(Machine(root.path()).availableMemory(), gibibyte);
+}
+
+TEST(Backends, AnOpenCvWithoutCudaCostsOnlyItsOwnBackend) {
+    const Build jetPack{true, "4.8.0", false};
+    EXPECT_EQ(whyNotBuilt(BuiltInBackend::cufft, jetPack), "");
+    EXPECT_CONTAINS(whyNotBuilt(BuiltInBackend::opencv, jetPack), "OpenCV 4.8.0 was built without CUDA");
+    EXPECT_CONTAINS(whyNotBuilt(BuiltInBackend::opencv, jetPack), "--with-opencv-cuda");
+
+    const Scratch board;
+    board.write("etc/nv_tegra_release", "# R36 (release), REVISION: 4.3\n");
+    const auto chosen = chooseBackends({}, Machine(board.path()));
+    ASSERT_EQ(chosen.size(), 2U) << "hardware rules out the CPU fallback";
+    EXPECT_TRUE(chosen[0].name == "cufft" && chosen[0].required);
+    EXPECT_TRUE(chosen[1].name == "opencv" && !chosen[1].required);
 }
 
 TEST(Budget, SizesThePoolToTheScarcestThing) {
