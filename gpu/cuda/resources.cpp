@@ -32,9 +32,9 @@ Stream makeStream() {
     return Stream(handle);
 }
 
-Graph captureGraph(cudaStream_t stream, const std::function<void()>& launch) {
+Graph captureGraph(cudaStream_t stream, const std::function<void()>& launch, cudaStreamCaptureMode mode) {
     cudaGraph_t handle = nullptr;
-    CUDA_CALL(cudaStreamBeginCapture, stream, cudaStreamCaptureModeGlobal);
+    CUDA_CALL(cudaStreamBeginCapture, stream, mode);
     try {
         launch();
     } catch (...) {

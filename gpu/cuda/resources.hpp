@@ -27,7 +27,8 @@ DeviceMemory allocateOnDevice(Index bytes);
 /// It does not wait for the default stream.
 Stream makeStream();
 /// Records what `launch` puts on `stream`.
-Graph captureGraph(cudaStream_t stream, const std::function<void()>& launch);
+Graph captureGraph(cudaStream_t stream, const std::function<void()>& launch,
+                   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal);
 GraphExec instantiate(const Graph& graph);
 /// Seconds between events before and after what `launch` puts on `stream`.
 double timeOnStream(cudaStream_t stream, const std::function<void()>& launch);

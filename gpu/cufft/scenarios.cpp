@@ -7,6 +7,7 @@ namespace {
 
 /// Runs a step that the library may refuse, and notes how it went. True if it was accepted.
 bool attempt(Result& result, const std::string& step, const std::function<void()>& call) {
+    fmt::print(stderr, "trying {}\n", step); // a crash is reported with the worker's last line
     try {
         call();
         result.steps.push_back(step + ": accepted");
@@ -55,11 +56,15 @@ void impossiblePlans(const CufftApi& api, const Case& c, Result& result) {
     });
 }
 
-/// Planning allocates, which a capture forbids. An error code is the right answer, and a crash is the defect.
+/// An error code is a right answer, and a crash is the defect. The relaxed mode, CuPy's, lets planning get further.
 void planDuringCapture(const CufftApi& api, const Case& c, Result& result) {
-    const Stream stream = makeStream();
-    attempt(result, "planning while a stream is being captured",
-            [&] { captureGraph(stream.get(), [&] { CufftPlan(api, c); }); });
+    for (const auto mode : {cudaStreamCaptureModeRelaxed, cudaStreamCaptureModeGlobal}) {
+        const Stream stream = makeStream();
+        const auto plan = [&] { CufftPlan(api, c); };
+        attempt(result,
+                fmt::format("planning during a {} capture", mode == cudaStreamCaptureModeGlobal ? "global" : "relaxed"),
+                [&] { captureGraph(stream.get(), plan, mode); });
+    }
 }
 
 /// A refusal is the right answer, and a sticky fault is the defect.
