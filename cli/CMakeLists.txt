@@ -1,5 +1,6 @@
 fftcheck_library(cli
-  SOURCES arguments.cpp case.cpp diagnose.cpp env.cpp fixtures.cpp list.cpp measuring.cpp memory.cpp reported_run.cpp
+  SOURCES arguments.cpp case.cpp compare.cpp diagnose.cpp env.cpp fixtures.cpp list.cpp measuring.cpp memory.cpp merge.cpp
+          reported_run.cpp repro.cpp
           run.cpp settings.cpp time.cpp
   USES runner reports
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -46,6 +46,8 @@ void addRunOptions(CLI::App& command, Arguments& a) {
     setting(command, "shard", "I/N", a.shard, "Run part I of N, counting from 1");
     setting(command, "fail-on", "warn,known", a.failOn, "Count these as failures too")->delimiter(',');
     setting(command, "out", "DIR", a.out, "The report folder; fftcheck-report by default");
+    command.add_flag("--resume", a.resume, "Finish the run whose journal is in the report folder")
+        ->envname("FFTCHECK_RESUME");
 }
 
 void addFileOption(CLI::App& command, Arguments& a) {
@@ -96,6 +98,25 @@ void defineCommands(CLI::App& app, Arguments& a) {
     addWorkerOptions(oneCase(command("memory", memoryCommand, "Will it fit?", "\"c2r f32 5364x7716\"")), a);
     addWorkerOptions(oneCase(command("time", timeCommand, "Why is it slow?", "\"r2c f32 1080x1920\"")), a);
     addWorkerOptions(command("env", envCommand, "What is installed, and which backends can run", "--json"), a);
+
+    CLI::App& compare =
+        command("compare", compareCommand, "Two reports, case by case: is the new one worse?", "before after");
+    compare.add_option("FOLDER", a.operands, "The old report folder, then the new one");
+    compare.add_flag("--markdown", a.markdown, "Print Markdown instead of text");
+
+    CLI::App& merge = command("merge", mergeCommand, "Join the shards of one run", "shard-* --out whole");
+    merge.add_option("FOLDER", a.operands, "Every shard's report folder")->required();
+    merge.add_option("--out", a.out, "The folder for the joined report")->type_name("DIR")->required();
+
+    CLI::App& repro = oneCase(command("repro", reproCommand, "Write a stand-alone program for a bug report",
+                                      "\"r2c f32 78 ostride=2\" > repro.cu"));
+    repro.add_option("--backend", a.backends, "cufft (the default), opencv or fftw")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    repro.add_option("--only", a.only, "accuracy (the default) or batch-independence")
+        ->type_name("PROPERTY")
+        ->allow_extra_args(false);
+    repro.add_option("--out", a.out, "A folder to write it to, instead of printing it")->type_name("DIR");
 
     CLI::App& list = command("list", listCommand, "The backends, properties, fixtures and options of a case", "--json");
     addFixturesOption(list, a);

@@ -28,7 +28,9 @@ struct Arguments {
     std::string input;
     std::string output;
     bool exclusive = false;
+    bool resume = false;
     bool json = false;
+    bool markdown = false;
 };
 
 /// Takes the words after the program's name. For --help and --version it prints, and `command` is null.

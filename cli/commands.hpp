@@ -10,6 +10,9 @@ ExitStatus fixturesCommand(const Arguments& arguments);
 ExitStatus diagnoseCommand(const Arguments& arguments);
 ExitStatus memoryCommand(const Arguments& arguments);
 ExitStatus timeCommand(const Arguments& arguments);
+ExitStatus compareCommand(const Arguments& arguments);
+ExitStatus mergeCommand(const Arguments& arguments);
+ExitStatus reproCommand(const Arguments& arguments);
 ExitStatus envCommand(const Arguments& arguments);
 ExitStatus listCommand(const Arguments& arguments);
 

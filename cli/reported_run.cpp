@@ -1,6 +1,7 @@
 #include "cli/reported_run.hpp"
 
-#include "core/text_file.hpp"
+#include "cli/settings.hpp"
+#include "reports/folder.hpp"
 #include "reports/json_report.hpp"
 #include "reports/progress.hpp"
 #include "reports/terminal.hpp"
@@ -16,14 +17,15 @@ namespace {
 
 class ReportFolder {
 public:
-    explicit ReportFolder(const std::string& chosen) : _path(chosen.empty() ? "fftcheck-report" : chosen) {
+    ReportFolder(const std::string& chosen, bool resume)
+        : _path(chosen.empty() ? "fftcheck-report" : chosen), _resume(resume) {
         if (chosen.empty() && !whyNotWritable(_path).empty()) {
             _path = cacheFolder() / "report";
         }
         try {
             open();
         } catch (const Journal::InUse&) {
-            if (!chosen.empty()) {
+            if (!chosen.empty() || resume) {
                 throw;
             }
             _path += fmt::format("-{}", getpid());
@@ -32,37 +34,20 @@ public:
     }
 
     Journal& journal() { return *_journal; }
-    std::filesystem::path reportFile() const { return _path / "report.json"; }
+    const std::filesystem::path& path() const { return _path; }
 
 private:
     void open() {
-        if (const auto why = whyNotWritable(_path); !why.empty()) {
-            throw BadInput(fmt::format("bad --out '{}': {}; expected a writable folder", _path.string(), why));
+        requireWritableFolder(_path, "--out");
+        _journal.emplace(_path, _resume);
+        if (!_resume) {
+            removeReportFiles(_path); // an earlier run's verdict must not stand for this one if this one is killed
         }
-        _journal.emplace(_path);
-        // An earlier run's verdict must not stand for this one if this one is killed.
-        std::filesystem::remove(reportFile());
     }
 
     std::filesystem::path _path;
+    bool _resume;
     std::optional<Journal> _journal;
-};
-
-class JournalAndProgress final : public Observer {
-public:
-    explicit JournalAndProgress(Journal& journal) : _journal(journal) {}
-
-    void onStage(const std::string& backend, const std::string& stage, std::size_t planned) override {
-        _progress.stage(backend, stage, planned);
-    }
-    void onResult(const Result& result) override {
-        _journal.append(result);
-        _progress.count(result);
-    }
-
-private:
-    Journal& _journal;
-    Progress _progress;
 };
 
 std::string repeatOptionsOf(const Arguments& a) {
@@ -83,26 +68,25 @@ std::string repeatOptionsOf(const Arguments& a) {
 
 Report runAndReport(const Arguments& arguments, const RunOptions& options,
                     const std::function<std::string(const Report&)>& body) {
-    ReportFolder folder(arguments.out);
+    ReportFolder folder(arguments.out, arguments.resume);
     catchInterruptions();
     Report report;
     {
-        JournalAndProgress observer(folder.journal());
-        report = runConformance(options, observer);
+        Progress progress;
+        report = runConformance(options, folder.journal(), progress);
     }
     report.repeatOptions = repeatOptionsOf(arguments);
 
-    const auto write = [&](std::ostream& out) { writeJsonReport(report, out); };
-    writeWholeFile(folder.reportFile(), write);
+    writeReportFiles(report, folder.path());
     if (arguments.json) {
-        write(std::cout);
+        writeJsonReport(report, std::cout);
         return report;
     }
     const std::string tier = options.tier ? fmt::format("{} tier, seed {}, ", nameOf(*options.tier), options.seed) : "";
     const std::string text = body(report);
     std::cout << fmt::format("fftcheck {}: {}{}; report in {}\n{}{}{}", textFact(report.environment, "fftcheck"), tier,
-                             secondsText(report.seconds), folder.reportFile().string(), text, text.empty() ? "" : "\n",
-                             findingsText(report))
+                             secondsText(report.seconds), (folder.path() / "report.json").string(), text,
+                             text.empty() ? "" : "\n", findingsText(report))
               << std::flush;
     return report;
 }

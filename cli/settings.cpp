@@ -78,8 +78,8 @@ WorkerOptions workerOptions(const Arguments& a) {
     if (!a.memory.empty()) {
         options.memory = parseBytes(a.memory);
     }
-    if (const auto why = a.jitCache.empty() ? "" : whyNotWritable(a.jitCache); !why.empty()) {
-        throw BadInput(fmt::format("bad --jit-cache '{}': {}; expected a writable folder", a.jitCache, why));
+    if (!a.jitCache.empty()) {
+        requireWritableFolder(a.jitCache, "--jit-cache");
     }
     options.jitCache = a.jitCache;
     return options;
@@ -125,6 +125,12 @@ bool startsCase(const std::string& operand) {
 }
 
 } // namespace
+
+void requireWritableFolder(const std::string& folder, const char* option) {
+    if (const auto why = whyNotWritable(folder); !why.empty()) {
+        throw BadInput(fmt::format("bad {} '{}': {}; expected a writable folder", option, folder, why));
+    }
+}
 
 RunOptions sharedOptions(const Arguments& a) {
     RunOptions options;

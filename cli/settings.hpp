@@ -14,6 +14,9 @@ RunOptions tierOptions(const Arguments& arguments);
 /// For `fixtures`.
 RunOptions fixtureOptions(const Arguments& arguments);
 
+/// Makes it if it is missing.
+void requireWritableFolder(const std::string& folder, const char* option);
+
 /// The operands and the files. A case may be one word of the shell's or several.
 std::vector<Case> casesOf(const Arguments& arguments);
 Case onlyCaseOf(const Arguments& arguments);

@@ -9,7 +9,7 @@ enum class ExitStatus { conforms, doesNotConform, badInput, couldNotCheck };
 
 struct BackendRecord {
     std::string name;
-    bool onGpu = false;
+
     /// The run cannot pass without it.
     bool required = false;
     Facts facts;
@@ -44,6 +44,8 @@ struct Report {
     std::vector<FixtureRecord> fixtures;
     /// Statuses that the user chose to count as failures.
     std::vector<Status> failOn;
+    /// What was asked for, apart from the shard. Shards of one run have the same.
+    std::string selection;
     /// The options that a command needs to repeat a result, each with a space before it.
     std::string repeatOptions;
     bool complete = true;

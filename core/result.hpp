@@ -2,6 +2,7 @@
 
 #include "core/names.hpp"
 
+#include <array>
 #include <map>
 
 namespace fftcheck {
@@ -84,5 +85,9 @@ struct Result {
     bool has(Symptom symptom) const;
     std::string message() const;
 };
+
+/// What identifies a result within a run, and matches it in another: backend, case, property and `exampleOf`.
+using ResultKey = std::array<std::string, 4>;
+inline ResultKey keyOf(const Result& r) { return {r.backend, r.caseText, r.property, r.exampleOf}; }
 
 } // namespace fftcheck

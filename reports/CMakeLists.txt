@@ -1,4 +1,5 @@
 fftcheck_library(reports
-  SOURCES json_report.cpp progress.cpp table.cpp tally.cpp terminal.cpp
+  SOURCES comparison.cpp folder.cpp html.cpp json_report.cpp junit.cpp markup.cpp progress.cpp scatter.cpp
+          reproducer/library_calls.cpp reproducer/reproducer.cpp table.cpp tally.cpp terminal.cpp
   USES core
   PRIVATE nlohmann_json::nlohmann_json)

@@ -1,5 +1,6 @@
 #include "reports/json_report.hpp"
 
+#include "core/case_text.hpp"
 #include "core/json.hpp"
 #include "reports/tally.hpp"
 
@@ -31,7 +32,8 @@ Json coverageOf(const Report& report) {
     Json coverage = Json::object();
     for (const BackendRecord& backend : report.backends) {
         const Tally tally = tallyOf(report, backend.name);
-        coverage[backend.name] = {{"planned", backend.planned},
+        coverage[backend.name] = {{"required", backend.required},
+                                  {"planned", backend.planned},
                                   {"cases", tally.cases},
                                   {"summary", countsOf(tally.statuses)},
                                   {"size_classes", countsOf(tally.sizeClasses)}};
@@ -39,7 +41,71 @@ Json coverageOf(const Report& report) {
     return coverage;
 }
 
+void readBackends(const Json& json, Report& report) {
+    Json environment = json.at("environment");
+    for (const auto& item : environment.at("backends").items()) {
+        const Json& coverage = json.at("coverage").at(item.key());
+        BackendRecord backend{item.key(), coverage.at("required").get<bool>(), factsFromJson(item.value()),
+                              item.value().value("unavailable", ""), coverage.at("planned").get<std::size_t>()};
+        backend.facts.erase("unavailable");
+        report.backends.push_back(std::move(backend));
+    }
+    environment.erase("backends");
+    report.environment = factsFromJson(environment);
+}
+
+void readResults(const Json& json, Report& report) {
+    std::map<Status, std::size_t> statuses;
+    for (const Json& item : json.at("results")) {
+        const Result& result = report.results.emplace_back(resultFromJson(jsonText(item)));
+        parseCase(result.caseText);
+        const bool needsFinding = wasChecked(result.status) && result.status != Status::pass;
+        if (needsFinding && result.findings.empty()) {
+            throw BadInput(fmt::format("a result of '{}' has no findings", result.caseText));
+        }
+        ++statuses[result.status];
+    }
+    for (const auto& name : namesOf(Status{})) {
+        if (json.at("summary").at(name) != statuses[*findNamed<Status>(name)]) {
+            throw BadInput(fmt::format("its summary and its results disagree on '{}'", name));
+        }
+    }
+}
+
+Report reportOf(const Json& json) {
+    Report report;
+    readBackends(json, report);
+    readResults(json, report);
+    for (const Json& f : json.at("fixtures")) {
+        report.fixtures.push_back({f.at("id"), f.at("backend"), f.at("verdict"), f.at("title"), f.at("fix")});
+    }
+    for (const auto& name : json.at("fail_on").get<Strings>()) {
+        report.failOn.push_back(parseNamed<Status>(name, "status"));
+    }
+    json.at("selection").get_to(report.selection);
+    json.at("repeat_options").get_to(report.repeatOptions);
+    json.at("complete").get_to(report.complete);
+    json.at("seconds").get_to(report.seconds);
+    report.verdict = {json.at("exit_status").get<ExitStatus>(), json.at("verdict"), json.at("gaps").get<Strings>()};
+    return report;
+}
+
 } // namespace
+
+Report parseJsonReport(const std::string& text, const std::string& file) {
+    int schema = 0;
+    try {
+        const Json json = Json::parse(text);
+        json.at("schema").get_to(schema);
+        if (schema == reportSchema) {
+            return reportOf(json);
+        }
+    } catch (const std::exception& error) {
+        throw BadInput(fmt::format("'{}' is damaged: {}; expected a report that fftcheck wrote", file, error.what()));
+    }
+    throw BadInput(
+        fmt::format("'{}' has schema {}: expected {}, so use the fftcheck that wrote it", file, schema, reportSchema));
+}
 
 void writeJsonReport(const Report& report, std::ostream& out) {
     std::map<Status, std::size_t> statuses;
@@ -52,10 +118,16 @@ void writeJsonReport(const Report& report, std::ostream& out) {
               {"complete", report.complete},
               {"gaps", report.verdict.gaps},
               {"seconds", report.seconds},
+              {"selection", report.selection},
+              {"repeat_options", report.repeatOptions},
+              {"fail_on", Json::array()},
               {"environment", environmentOf(report)},
               {"summary", countsOf(statuses)},
               {"coverage", coverageOf(report)},
               {"fixtures", Json::array()}};
+    for (const Status status : report.failOn) {
+        head["fail_on"].push_back(nameOf(status));
+    }
     for (const FixtureRecord& f : report.fixtures) {
         head["fixtures"].push_back(
             {{"id", f.id}, {"backend", f.backend}, {"verdict", f.verdict}, {"title", f.title}, {"fix", f.fix}});

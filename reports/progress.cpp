@@ -18,7 +18,7 @@ Progress::~Progress() {
     }
 }
 
-void Progress::stage(const std::string& backend, const std::string& stage, std::size_t planned) {
+void Progress::onStage(const std::string& backend, const std::string& stage, std::size_t planned) {
     if (backend != _backend) {
         _done = _failed = 0;
     }
@@ -28,7 +28,7 @@ void Progress::stage(const std::string& backend, const std::string& stage, std::
     show();
 }
 
-void Progress::count(const Result& result) {
+void Progress::onResult(const Result& result) {
     ++_done;
     _failed += isFailure(result.status) ? 1 : 0;
     if (_sinceShown.seconds() > (_terminal ? 0.1 : 10)) {

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "core/result.hpp"
+#include "core/observer.hpp"
 #include "core/stopwatch.hpp"
 
 namespace fftcheck {
 
 /// Progress on stderr: one line redrawn on a terminal, and a plain line now and then elsewhere.
-class Progress {
+class Progress final : public Observer {
 public:
     Progress();
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
-    ~Progress();
+    ~Progress() override;
 
-    void stage(const std::string& backend, const std::string& stage, std::size_t planned);
-    void count(const Result& result);
+    void onStage(const std::string& backend, const std::string& stage, std::size_t planned) override;
+    void onResult(const Result& result) override;
 
 private:
     void show();

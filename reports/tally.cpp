@@ -10,7 +10,7 @@ Tally tallyOf(const Report& report, const std::string& backend) {
     Tally tally;
     std::unordered_set<std::string_view> seen;
     for (const Result& result : report.results) {
-        if (!backend.empty() && result.backend != backend) {
+        if (result.backend != backend) {
             continue;
         }
         ++tally.statuses[result.status];
@@ -20,6 +20,27 @@ Tally tallyOf(const Report& report, const std::string& backend) {
         }
     }
     return tally;
+}
+
+CountRows countRowsOf(const Report& report) {
+    CountRows rows{{{"results", "cases"}}, {{"cases"}}};
+    rows.statuses[0].insert(rows.statuses[0].end(), namesOf(Status{}).begin(), namesOf(Status{}).end());
+    rows.sizeClasses[0].insert(rows.sizeClasses[0].end(), namesOf(SizeClass{}).begin(), namesOf(SizeClass{}).end());
+    for (const BackendRecord& backend : report.backends) {
+        if (backend.facts.empty()) {
+            continue;
+        }
+        Tally tally = tallyOf(report, backend.name);
+        rows.statuses.push_back({backend.name, std::to_string(tally.cases)});
+        for (const auto& name : namesOf(Status{})) {
+            rows.statuses.back().push_back(std::to_string(tally.statuses[*findNamed<Status>(name)]));
+        }
+        rows.sizeClasses.push_back({backend.name});
+        for (const auto& name : namesOf(SizeClass{})) {
+            rows.sizeClasses.back().push_back(std::to_string(tally.sizeClasses[*findNamed<SizeClass>(name)]));
+        }
+    }
+    return rows;
 }
 
 std::vector<FailureGroup> groupFailures(const Report& report) {
@@ -46,6 +67,9 @@ std::vector<FailureGroup> groupFailures(const Report& report) {
 
 std::string repeatCommand(const Report& report, const Result& result) {
     const std::string backend = fmt::format("--backend {}{}", shellWord(result.backend), report.repeatOptions);
+    if (result.property == "measure:time") {
+        return fmt::format("fftcheck time \"{}\" --backend {}", result.caseText, shellWord(result.backend));
+    }
     if (result.property.find(':') != std::string::npos) {
         return fmt::format("fftcheck fixtures {} {}", result.exampleOf, backend);
     }

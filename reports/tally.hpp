@@ -13,8 +13,14 @@ struct Tally {
     std::map<SizeClass, std::size_t> sizeClasses;
 };
 
-/// An empty name tallies all backends.
 Tally tallyOf(const Report& report, const std::string& backend);
+
+/// Two tables with a heading row, and a row for each backend that ran.
+struct CountRows {
+    std::vector<Strings> statuses;
+    std::vector<Strings> sizeClasses;
+};
+CountRows countRowsOf(const Report& report);
 
 /// Failures that seem to have one cause: the same backend and symptom, shrunk to the same case.
 struct FailureGroup {

@@ -78,26 +78,15 @@ std::string backendDescription(const Facts& facts) {
 
 std::string countsText(const Report& report) {
     std::vector<Strings> libraries;
-    std::vector<Strings> statuses{{"results", "cases"}};
-    std::vector<Strings> classes{{"cases"}};
-    statuses[0].insert(statuses[0].end(), namesOf(Status{}).begin(), namesOf(Status{}).end());
-    classes[0].insert(classes[0].end(), namesOf(SizeClass{}).begin(), namesOf(SizeClass{}).end());
     for (const BackendRecord& backend : report.backends) {
-        if (backend.facts.empty()) {
-            continue;
-        }
-        Tally tally = tallyOf(report, backend.name);
-        libraries.push_back({backend.name, backendDescription(backend.facts)});
-        statuses.push_back({backend.name, std::to_string(tally.cases)});
-        for (const auto& name : namesOf(Status{})) {
-            statuses.back().push_back(std::to_string(tally.statuses[*findNamed<Status>(name)]));
-        }
-        classes.push_back({backend.name});
-        for (const auto& name : namesOf(SizeClass{})) {
-            classes.back().push_back(std::to_string(tally.sizeClasses[*findNamed<SizeClass>(name)]));
+        if (!backend.facts.empty()) {
+            libraries.push_back({backend.name, backendDescription(backend.facts)});
         }
     }
-    return libraries.empty() ? "" : tableText(libraries) + "\n" + tableText(statuses) + "\n" + tableText(classes);
+    const CountRows counts = countRowsOf(report);
+    return libraries.empty()
+               ? ""
+               : tableText(libraries) + "\n" + tableText(counts.statuses) + "\n" + tableText(counts.sizeClasses);
 }
 
 std::string resultsText(const Report& report) {

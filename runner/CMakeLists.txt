@@ -1,5 +1,6 @@
 fftcheck_library(runner
-  SOURCES backends.cpp blame.cpp budget.cpp interruption.cpp job.cpp journal.cpp machine.cpp paths.cpp pool.cpp
+  SOURCES backends.cpp blame.cpp budget.cpp identity.cpp interruption.cpp job.cpp journal.cpp machine.cpp merge.cpp
+          paths.cpp pool.cpp
           protocol.cpp run.cpp run_check.cpp schedule.cpp shrink.cpp tiers.cpp verdict.cpp worker_process.cpp
   USES core reference properties fixtures
   PRIVATE nlohmann_json::nlohmann_json)

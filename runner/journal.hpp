@@ -16,12 +16,24 @@ public:
         using BadInput::BadInput;
     };
 
-    explicit Journal(const std::filesystem::path& folder);
+    /// Starts afresh, unless `resume`.
+    Journal(const std::filesystem::path& folder, bool resume);
+
+    /// Notes something that every result depends on. Throws BadInput if the run being resumed had another value.
+    void pin(const std::string& what, const std::string& value);
     void append(const Result& result);
+    /// What the run being resumed found; null if that is still to do.
+    const Result* earlier(const ResultKey& key) const;
 
 private:
+    /// Returns the length of the part that is whole.
+    std::size_t readBack();
+    void appendLine(std::string line);
+
     std::string _path;
     Descriptor _file;
+    std::map<std::string, std::string> _pins;
+    std::map<ResultKey, Result> _earlier;
 };
 
 } // namespace fftcheck

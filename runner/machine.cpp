@@ -102,12 +102,38 @@ Index Machine::availableMemory() const {
 Facts Machine::facts() const {
     utsname system{};
     uname(&system);
-    return {{"fftcheck", FFTCHECK_VERSION},
-            {"os", join(split(valueAfter(read("etc/os-release"), "PRETTY_NAME="), "\""), "")},
-            {"kernel", system.release},
-            {"architecture", system.machine},
-            {"cores", Index{usableCores()}},
-            {"memory_available", availableMemory()}};
+    Facts facts = jetsonFacts();
+    facts.insert({{"fftcheck", FFTCHECK_VERSION},
+                  {"os", join(split(valueAfter(read("etc/os-release"), "PRETTY_NAME="), "\""), "")},
+                  {"kernel", system.release},
+                  {"architecture", system.machine},
+                  {"cores", Index{usableCores()}},
+                  {"memory_available", availableMemory()}});
+    return facts;
+}
+
+Facts Machine::jetsonFacts() const {
+    Facts facts;
+    // Like "# R36 (release), REVISION: 4.3, GCID: ...". A container may not have the file.
+    const std::string line = split(read("etc/nv_tegra_release"), "\n").front();
+    const Strings atRevision = split(line, "REVISION:");
+    if (startsWith(line, "# R") && atRevision.size() == 2) {
+        const std::string release = words(line).at(1).substr(1);
+        facts["l4t"] = release + "." + trimmed(split(atRevision[1], ",").front());
+        const std::map<std::string, std::string> jetPacks{
+            {"32", "4"}, {"35", "5"}, {"36", "6"}, {"38", "7"}, {"39", "7"}};
+        facts["jetpack"] = jetPacks.count(release) > 0 ? jetPacks.at(release) : "unknown";
+    }
+    const std::string model = read("proc/device-tree/model");
+    if (facts.empty() && model.find("Jetson") == std::string::npos) {
+        return facts;
+    }
+    facts["board"] = model;
+    // nvpmodel keeps "pmode:0002 ..." here, and names the modes in its configuration.
+    const Index mode = numberAt(valueAfter(read("var/lib/nvpmodel/status"), "pmode:")).value_or(-1);
+    const Strings name = words(valueAfter(read("etc/nvpmodel.conf"), fmt::format("< POWER_MODEL ID={} NAME=", mode)));
+    facts["power_mode"] = mode < 0 ? "unknown" : name.empty() ? std::to_string(mode) : name[0];
+    return facts;
 }
 
 } // namespace fftcheck

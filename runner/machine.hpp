@@ -21,6 +21,8 @@ public:
     Facts facts() const;
 
 private:
+    /// Board, L4T, JetPack and power mode; none on any other machine.
+    Facts jetsonFacts() const;
     /// Empty when there is no such file.
     std::string read(const std::filesystem::path& path) const;
     /// This process's cgroup folder for the controller, and those above it.

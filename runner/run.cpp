@@ -4,6 +4,7 @@
 #include "fixtures/matching.hpp"
 #include "reference/fftw.hpp"
 #include "runner/blame.hpp"
+#include "runner/identity.hpp"
 #include "runner/interruption.hpp"
 #include "runner/schedule.hpp"
 #include "runner/shrink.hpp"
@@ -14,7 +15,8 @@ namespace {
 
 class Run {
 public:
-    Run(const RunOptions& options, Observer& observer) : _options(options), _observer(observer) {}
+    Run(const RunOptions& options, Journal& journal, Observer& observer)
+        : _options(options), _journal(journal), _observer(observer) {}
 
     Report perform() {
         const Stopwatch clock;
@@ -23,8 +25,7 @@ public:
         const auto usable =
             std::count_if(backends.begin(), backends.end(), [](auto& b) { return b.unavailable.empty(); });
         for (const BackendInfo& backend : backends) {
-            BackendRecord& record =
-                _report.backends.emplace_back(BackendRecord{backend.name, backend.onGpu, backend.required});
+            BackendRecord& record = _report.backends.emplace_back(BackendRecord{backend.name, backend.required});
             try {
                 checkBackend(backend, record, _options.extraSeconds / static_cast<double>(std::max<Index>(usable, 1)));
             } catch (const Unavailable& reason) {
@@ -47,6 +48,8 @@ private:
                                     {"tier", _options.tier ? nameOf(*_options.tier) : ""},
                                     {"shard", fmt::format("{}/{}", _options.shard.index, _options.shard.count)},
                                     {"exclusive", Index{_options.workers.exclusive}}});
+        _report.selection = selectionOf(_options);
+        _journal.pin("the run", _report.selection + ", shard " + textFact(_report.environment, "shard"));
     }
 
     void checkBackend(const BackendInfo& backend, BackendRecord& record, double extraSeconds) {
@@ -58,6 +61,7 @@ private:
         {
             Pool pool(backend, _options.workers);
             record.facts = pool.facts();
+            _journal.pin(backend.name, libraryIdentity(record.facts));
             for (const Job& job : jobs) {
                 record.planned += job.checks.size();
             }
@@ -81,31 +85,54 @@ private:
 
     /// Adds the results in the jobs' order, whichever worker was first, and returns how many there were.
     std::size_t runInOrder(Pool& pool, const std::vector<Job>& jobs, const std::function<bool()>& goOn) {
-        std::vector<std::vector<Result>> byJob(jobs.size());
-        std::size_t count = 0;
-        const auto keep = [&] {
-            for (auto& results : byJob) {
-                std::move(results.begin(), results.end(), std::back_inserter(_report.results));
-                results = {};
+        std::map<std::pair<std::size_t, std::ptrdiff_t>, Result> ordered; // by job and check
+        const auto accept = [&](std::size_t job, Result result) {
+            const Strings& checks = jobs[job].checks;
+            if (jobs[job].required) {
+                noteRequired(result);
             }
+            _observer.onResult(result);
+            const auto check = std::find(checks.begin(), checks.end(), result.property) - checks.begin();
+            ordered[{job, check}] = std::move(result);
         };
-        try {
-            pool.run(jobs, [&](std::size_t job, Result result) {
-                matchKnownDefects(result, _options.fixtures, pool.facts());
-                if (jobs[job].required) {
-                    noteRequired(result);
+        const auto keep = [&] {
+            const std::size_t count = ordered.size();
+            while (!ordered.empty()) {
+                _report.results.push_back(std::move(ordered.extract(ordered.begin()).mapped()));
+            }
+            return count;
+        };
+
+        std::vector<Job> left;
+        std::vector<std::size_t> origins;
+        for (std::size_t i = 0; i < jobs.size(); ++i) {
+            Job rest = jobs[i];
+            rest.checks.clear();
+            const std::string text = caseText(rest.subject);
+            for (const auto& check : jobs[i].checks) {
+                if (const Result* done = _journal.earlier({pool.backend().name, text, check, rest.exampleOf})) {
+                    accept(i, *done);
+                } else {
+                    rest.checks.push_back(check);
                 }
-                _observer.onResult(result);
-                byJob[job].push_back(std::move(result));
-                ++count;
+            }
+            if (!rest.checks.empty()) {
+                left.push_back(std::move(rest));
+                origins.push_back(i);
+            }
+        }
+        try {
+            pool.run(left, [&](std::size_t job, Result result) {
+                matchKnownDefects(result, _options.fixtures, pool.facts());
+                _journal.append(result);
+                accept(origins[job], std::move(result));
                 return goOn();
             });
         } catch (const Unavailable&) {
             keep();
             throw;
         }
-        keep();
-        return count;
+        return keep();
     }
 
     bool hasFailures(const std::string& backend) const {
@@ -175,6 +202,7 @@ private:
     }
 
     const RunOptions& _options;
+    Journal& _journal;
     Observer& _observer;
     Report _report;
     // Of the cases that the run is no check without.
@@ -189,6 +217,8 @@ private:
 
 } // namespace
 
-Report runConformance(const RunOptions& options, Observer& observer) { return Run(options, observer).perform(); }
+Report runConformance(const RunOptions& options, Journal& journal, Observer& observer) {
+    return Run(options, journal, observer).perform();
+}
 
 } // namespace fftcheck

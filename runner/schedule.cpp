@@ -68,6 +68,14 @@ std::vector<Job> Schedule::firstRound() {
             add(std::move(job), jobs);
         }
     }
+    if (_options.tier && _options.workers.exclusive && _backend.onGpu) {
+        // For `compare`. Schedule::add drops the repeats.
+        for (std::size_t i = 0, count = jobs.size(); i < count; ++i) {
+            if (jobs[i].required && jobs[i].subject.hasRightAnswer()) {
+                add({jobs[i].subject, {"measure:time"}}, jobs);
+            }
+        }
+    }
     for (const Fixture& fixture : _options.fixtures) {
         addExamples(fixture, jobs);
     }

@@ -61,7 +61,7 @@ Case Shrinker::shrink(Case c, const std::string& property, const Failure& failur
 
 std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, const std::string& property,
                                            const Failure& failure) {
-    const auto keyOf = [&](const Case& c) { return std::pair(property, caseText(c)); };
+    const auto keyFor = [&](const Case& c) { return std::pair(property, caseText(c)); };
     const auto applies = findProperty(property)->appliesTo;
     // Each hang costs two timeouts, so none is tried that may not be needed.
     const bool hangs = failure->first == Symptom::timeout;
@@ -70,10 +70,10 @@ std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, 
         if (!applies(*candidate)) {
             continue;
         }
-        if (_tried.count(keyOf(*candidate)) == 0 && !spent()) {
+        if (_tried.count(keyFor(*candidate)) == 0 && !spent()) {
             std::vector<Job> jobs;
             for (auto next = candidate; next != candidates.end() && jobs.size() < atOnce; ++next) {
-                if (applies(*next) && _tried.count(keyOf(*next)) == 0) {
+                if (applies(*next) && _tried.count(keyFor(*next)) == 0) {
                     jobs.push_back({*next, {property}});
                     jobs.back().secondsToCompile = hangs ? secondsToSeeAHang : jobs.back().secondsToCompile;
                 }
@@ -83,7 +83,7 @@ std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, 
                 _tried[{property, result.caseText}] = failureOf(result);
             }
         }
-        if (const auto tried = _tried.find(keyOf(*candidate)); tried != _tried.end() && tried->second == failure) {
+        if (const auto tried = _tried.find(keyFor(*candidate)); tried != _tried.end() && tried->second == failure) {
             return *candidate;
         }
     }

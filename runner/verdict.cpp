@@ -68,7 +68,7 @@ Verdict judge(const Report& report, Strings gaps) {
         }
     }
     if (checked.empty() && gaps.empty()) {
-        gaps.emplace_back("nothing was checked");
+        gaps.emplace_back(nothingChecked);
     }
 
     const auto failures = std::count_if(report.results.begin(), report.results.end(),

@@ -13,6 +13,8 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp diagnosis/*.cpp)
 add_executable(fftcheck-unit-tests ${sources} mutants/mutants.cpp mutants/mutants_test.cpp)
 target_link_libraries(fftcheck-unit-tests PRIVATE fftcheck_cli rapidcheck nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(fftcheck-unit-tests PRIVATE
+  FFTCHECK_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
+  FFTCHECK_FFTW_FLAGS="-idirafter ${FFTW_INCLUDE_DIR} ${FFTW_LIBRARY_fftw3} ${FFTW_LIBRARY_fftw3f}"
   FFTCHECK_PROGRAM="$<TARGET_FILE:fftcheck>"
   FFTCHECK_CTEST_PROGRAM="$<TARGET_FILE:fftcheck-ctest>"
   FFTCHECK_MUTANT_MODULE="$<TARGET_FILE:fftcheck_backend_mutant>")

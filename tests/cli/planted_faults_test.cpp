@@ -111,10 +111,11 @@ TEST_F(PlantedFaults, AWrongResultIsNotTimed) {
 }
 
 /// Starts a run that hangs at its eleventh case, and waits until ten are in the journal.
-const std::string startAndStall = fmt::format(
-    "{}=hang \"$fftcheck\" case 'c2c 1..20' --only accuracy --jobs 1 --backend \"$mutant\" & parent=$!; "
-    "for i in $(seq 600); do [ \"$(cat fftcheck-report/journal.jsonl | wc -l)\" -ge 10 ] && break; sleep 0.1; done; ",
-    mutantVariable);
+const std::string startAndStall =
+    fmt::format("{}=hang \"$fftcheck\" case 'c2c 1..20' --only accuracy --jobs 1 --backend \"$mutant\" & parent=$!; "
+                "for i in $(seq 600); do [ \"$(grep -c status fftcheck-report/journal.jsonl)\" -ge 10 ] && break; "
+                "sleep 0.1; done; ",
+                mutantVariable);
 
 TEST_F(PlantedFaults, AnInterruptedRunIsReportedAndIsNoPass) {
     EXPECT_EQ(shell(startAndStall + "kill -TERM $parent; wait $parent"), 3);
@@ -131,6 +132,24 @@ TEST_F(PlantedFaults, AKilledRunLeavesItsJournalAndNoWorkerOrOldVerdict) {
     EXPECT_EQ(shell(startAndStall + workerDies), 0);
     EXPECT_EQ(split(readTextFile(scratch.path() / "fftcheck-report/journal.jsonl"), "\"pass\"").size(), 11U);
     EXPECT_FALSE(std::filesystem::exists(scratch.path() / "fftcheck-report/report.json"));
+}
+
+TEST_F(PlantedFaults, AResumedRunGivesThePlainRunsResultsAndRepeatsNone) {
+    const std::string command = "case 'c2c 1..20' --only accuracy --backend \"$mutant\"";
+    ASSERT_EQ(run(command + " --out plain"), 0);
+    shell(startAndStall +
+          "kill -KILL $parent; wait $parent; printf '{\"backend\":\"half a li' >> fftcheck-report/journal.jsonl");
+    EXPECT_EQ(run("compare plain fftcheck-report"), 2);
+    EXPECT_CONTAINS(err, "did not finish");
+    EXPECT_EQ(run(command + " --resume --exclusive"), 2) << "another run";
+
+    // This fault would show at 7 and 14, and 7 is already done.
+    EXPECT_EQ(shell("cp -r fftcheck-report faulty"), 0);
+    EXPECT_EQ(runWithFault("sticky", "case 'c2c 1..20' --only accuracy --resume --out faulty"), 1);
+    EXPECT_EQ(report("faulty")["summary"]["crash"], 1);
+
+    EXPECT_EQ(run(command + " --resume"), 0);
+    EXPECT_EQ(report()["results"], report("plain")["results"]);
 }
 
 } // namespace

@@ -26,6 +26,24 @@ TEST(Machine, FindsAGpuByItsHardwareAlone) {
     EXPECT_TRUE(Machine(board.path()).hasNvidiaGpu());
 }
 
+TEST(Machine, DescribesAJetson) {
+    const Scratch root;
+    root.write("proc/device-tree/model", std::string("Raspberry Pi 5") + '\0');
+    EXPECT_EQ(Machine(root.path()).facts().count("board"), 0U);
+
+    root.write("proc/device-tree/model", std::string("NVIDIA Jetson AGX Orin Developer Kit") + '\0');
+    EXPECT_EQ(textFact(Machine(root.path()).facts(), "power_mode"), "unknown");
+    root.write("etc/nv_tegra_release",
+               "# R36 (release), REVISION: 4.3, GCID: 1, BOARD: generic\n# KERNEL_VARIANT: oot\n");
+    root.write("var/lib/nvpmodel/status", "pmode:0002 fmode:quiet\n");
+    root.write("etc/nvpmodel.conf", "< POWER_MODEL ID=0 NAME=MAXN >\n< POWER_MODEL ID=2 NAME=MODE_30W >\n");
+    const Facts facts = Machine(root.path()).facts();
+    EXPECT_EQ(textFact(facts, "board"), "NVIDIA Jetson AGX Orin Developer Kit");
+    EXPECT_EQ(textFact(facts, "l4t"), "36.4.3");
+    EXPECT_EQ(textFact(facts, "jetpack"), "6");
+    EXPECT_EQ(textFact(facts, "power_mode"), "MODE_30W");
+}
+
 TEST(Machine, KeepsWithinItsCgroup) {
     const Scratch root;
     root.write("proc/meminfo", "MemTotal: 9 kB\nMemAvailable: 8388608 kB\n");

@@ -9,7 +9,7 @@ namespace {
 
 Report reportOf(const std::map<Status, int>& counts) {
     Report report;
-    report.backends.push_back({"cufft", true, true, {{"gpu", "any"}}});
+    report.backends.push_back({"cufft", true, {{"gpu", "any"}}});
     for (const auto& [status, count] : counts) {
         Result result;
         result.backend = "cufft";
@@ -35,7 +35,7 @@ TEST(Verdict, GreenMeansChecked) {
 
 TEST(Verdict, AnUnfinishedRunOrAMissingBackendIsNoPass) {
     Report report = reportOf({{Status::pass, 10}});
-    report.backends.push_back({"opencv", true, false, {}, "built without CUDA"});
+    report.backends.push_back({"opencv", false, {}, "built without CUDA"});
     EXPECT_EQ(judge(report, {}).line, "CONFORMS. Checked: cufft. Not checked: opencv (built without CUDA).");
     EXPECT_EQ(judge(report, {"a founding size was skipped"}).status, ExitStatus::couldNotCheck);
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/report.hpp"
+
+#include <filesystem>
+
+namespace fftcheck {
+
+/// report.json, junit.xml, report.html, and a reproducer for each group of failures that can have one.
+void writeReportFiles(const Report& report, const std::filesystem::path& folder);
+void removeReportFiles(const std::filesystem::path& folder);
+/// Takes a report folder or its report.json. Throws BadInput if it is missing, damaged or of a newer schema.
+Report readReport(const std::filesystem::path& path);
+
+} // namespace fftcheck

@@ -1,0 +1,151 @@
+#include "reports/html.hpp"
+
+#include "core/case_text.hpp"
+#include "reports/markup.hpp"
+#include "reports/scatter.hpp"
+#include "reports/tally.hpp"
+#include "reports/terminal.hpp"
+
+#include <ostream>
+
+namespace fftcheck {
+namespace {
+
+constexpr std::size_t mostListed = 100;
+constexpr const char* head = R"(<!doctype html><html lang="en"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width"><title>fftcheck report</title><style>
+body{font:15px/1.45 system-ui,sans-serif;max-width:68em;margin:1.5em auto;padding:0 1em;color:#1c1c1c}
+h1{font-size:1.2em;padding:.7em 1em;border-left:.4em solid;background:#f4f4f4}
+.exit0{border-color:#1a7f37}.exit1{border-color:#c62828}.exit3{border-color:#b26a00}
+table{border-collapse:collapse;margin:.6em 0}td,th{padding:.2em .8em .2em 0;text-align:left;vertical-align:top;
+border-bottom:1px solid #ddd;overflow-wrap:break-word}svg text{font-size:11px}
+.frame{fill:none;stroke:#888}.line{stroke:#444;stroke-dasharray:4 3}
+.dots{stroke:#1f6fb2;stroke-width:2.5;stroke-linecap:round}.bad{stroke:#c62828;stroke-width:5}
+</style>
+)";
+
+std::string element(const char* tag, const std::string& text) {
+    return fmt::format("<{0}>{1}</{0}>", tag, escapedForMarkup(text));
+}
+
+std::string table(const std::vector<Strings>& rows, bool headed = true) {
+    std::string html = "<table>";
+    for (const Strings& row : rows) {
+        html += "<tr>";
+        for (const auto& cell : row) {
+            html += element((headed ? &row == rows.data() : &cell == row.data()) ? "th" : "td", cell);
+        }
+        html += "</tr>\n";
+    }
+    return html + "</table>\n";
+}
+
+std::string andMore(std::size_t count) {
+    return count <= mostListed ? "" : element("p", fmt::format("{} more are in report.json.", count - mostListed));
+}
+
+std::string failures(const Report& report) {
+    const auto groups = groupFailures(report);
+    std::string html = groups.empty() ? "" : "<h2>Failures</h2>\n";
+    for (std::size_t i = 0; i < std::min(groups.size(), mostListed); ++i) {
+        const Result& r = groups[i].example();
+        html += element(
+            "h3", fmt::format("{} on {}: {}", nameOf(r.status), r.backend, r.shrunk.empty() ? r.caseText : r.shrunk));
+        std::vector<Strings> rows{{"seen in", fmt::format("{} of {}, and {} alike", r.property, r.caseText,
+                                                          counted(groups[i].members.size() - 1, "result"))},
+                                  {"what", r.message().substr(0, 2000)},
+                                  {"cause", r.cause.empty() ? "no known cause" : r.cause},
+                                  {"repeat", repeatCommand(report, r)}};
+        if (!r.layer.empty()) {
+            rows.push_back({"at fault", r.layer});
+        }
+        html += table(rows, false);
+    }
+    return html + andMore(groups.size());
+}
+
+std::string errorPlots(const Report& report, const std::string& backend) {
+    std::map<SizeClass, Scatter> plots;
+    for (const Result& r : report.results) {
+        if (r.backend == backend && r.property == "accuracy" && r.error &&
+            (r.status == Status::pass || isFailure(r.status))) {
+            const Case c = parseCase(r.caseText);
+            plots
+                .try_emplace(sizeClassOf(c.shape), Scatter({"points in one transform", 0, 8}, {"error / limit", -2, 1}))
+                .first->second.add(static_cast<double>(c.points()), *r.error / *r.limit, isFailure(r.status));
+        }
+    }
+    std::string html = plots.empty() ? "" : element("h3", backend);
+    for (const auto& [sizeClass, plot] : plots) {
+        html += plot.svg(nameOf(sizeClass), "limit", 1, 1) + "\n";
+    }
+    return html;
+}
+
+std::string memoryPlots(const Report& report) {
+    const Scatter empty({"cufftEstimate*, bytes", 2, 10}, {"bytes", 2, 10});
+    Scatter planned = empty;
+    Scatter real = empty;
+    bool any = false;
+    for (const Result& r : report.results) {
+        if (r.property == "memory" && r.figures.count("estimate") > 0) {
+            planned.add(r.figures.at("estimate"), r.figures.at("planned"), r.has(Symptom::lowEstimate));
+            real.add(r.figures.at("estimate"), r.figures.at("drop"), r.has(Symptom::workSize));
+            any = true;
+        }
+    }
+    const char* caution = numberFact(report.environment, "exclusive") != 0
+                              ? "Free memory moves in steps of 2 MiB."
+                              : "Without --exclusive, other processes and workers move free memory too.";
+    return !any ? ""
+                : "<h2>Estimated against real memory</h2>" + element("p", caution) +
+                      planned.svg("planned work area", "as estimated", 1e2, 1e10) +
+                      real.svg("drop in free memory", "as estimated", 1e2, 1e10);
+}
+
+std::string environment(const Report& report) {
+    const auto factsTable = [](const Facts& facts) {
+        std::vector<Strings> rows;
+        for (const auto& fact : facts) {
+            rows.push_back({fact.first, textFact(facts, fact.first)});
+        }
+        return table(rows, false);
+    };
+    std::string html = "<h2>Environment</h2>" + factsTable(report.environment);
+    for (const BackendRecord& backend : report.backends) {
+        html += element("h3", backend.name) +
+                (backend.facts.empty() ? element("p", backend.unavailable) : factsTable(backend.facts));
+    }
+    return html;
+}
+
+} // namespace
+
+void writeHtml(const Report& report, std::ostream& out) {
+    const Verdict& verdict = report.verdict;
+    out << head
+        << fmt::format("<h1 class=\"exit{}\">{}</h1>\n", static_cast<int>(verdict.status),
+                       escapedForMarkup(verdict.line));
+    for (std::size_t i = 0; i < std::min(verdict.gaps.size(), mostListed); ++i) {
+        out << element("p", verdict.gaps[i]);
+    }
+    out << andMore(verdict.gaps.size());
+    for (const BackendRecord& backend : report.backends) {
+        out << (backend.facts.empty() ? "" : element("div", backend.name + ": " + backendDescription(backend.facts)));
+    }
+    out << failures(report) << "<h2>Error against size</h2>"
+        << element("p", "Relative L2 error in accuracy, as a share of each case's limit. Failures are red; known "
+                        "defects are left out.");
+    for (const BackendRecord& backend : report.backends) {
+        out << errorPlots(report, backend.name);
+    }
+    const CountRows counts = countRowsOf(report);
+    out << memoryPlots(report) << "<h2>Coverage</h2>" << table(counts.statuses) << table(counts.sizeClasses);
+    std::vector<Strings> fixtures{{"fixture", "backend", "verdict", "what", "fix"}};
+    for (const FixtureRecord& f : report.fixtures) {
+        fixtures.push_back({f.id, f.backend, f.verdict, f.title, f.verdict == "absent" ? "" : f.fix});
+    }
+    out << (report.fixtures.empty() ? "" : "<h2>Fixtures</h2>" + table(fixtures)) << environment(report) << "</html>\n";
+}
+
+} // namespace fftcheck

@@ -1,0 +1,40 @@
+#include "runner/identity.hpp"
+
+#include "build_config.hpp"
+#include "core/case_text.hpp"
+
+namespace fftcheck {
+
+std::string selectionOf(const RunOptions& options) {
+    std::uint64_t digest = 0;
+    const auto add = [&](const std::string& text) {
+        digest = scramble(digest + digestOf(text.data(), static_cast<Index>(text.size())));
+    };
+    for (const Case& c : options.cases) {
+        add(caseText(c));
+    }
+    for (const Fixture& fixture : options.fixtures) {
+        add(fixture.id + fixture.fixedIn);
+    }
+    add(join(options.fixturesToRun, " "));
+    for (const Status status : options.failOn) {
+        add(nameOf(status));
+    }
+    return fmt::format("fftcheck {}, tier {}, seed {}, backends {}, properties {}, {}, other options {:08x}",
+                       FFTCHECK_VERSION, options.tier ? nameOf(*options.tier) : "none", options.seed,
+                       options.backends.empty() ? "auto" : join(options.backends, " "),
+                       options.only.empty() ? "*" : join(options.only, " "),
+                       options.workers.exclusive ? "exclusive" : "shared", digest >> 32);
+}
+
+std::string libraryIdentity(const Facts& facts) {
+    Strings parts;
+    for (const char* name : {"version", "cufft_version", "gpu", "driver"}) {
+        if (facts.count(name) > 0) {
+            parts.push_back(fmt::format("{} {}", name, textFact(facts, name)));
+        }
+    }
+    return join(parts, ", ");
+}
+
+} // namespace fftcheck

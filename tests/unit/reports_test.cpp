@@ -1,0 +1,109 @@
+#include "core/bytes.hpp"
+#include "core/text_file.hpp"
+#include "reports/comparison.hpp"
+#include "reports/html.hpp"
+#include "reports/json_report.hpp"
+#include "reports/junit.hpp"
+#include "tests/scratch.hpp"
+
+#include <gtest/gtest.h>
+#include <sstream>
+
+namespace fftcheck {
+namespace {
+
+/// A stored report, which every later release must still read whole.
+std::string schemaOneText() { return readTextFile(FFTCHECK_TEST_DATA "/schema-1/report.json"); }
+Report schemaOne() { return parseJsonReport(schemaOneText(), "stored"); }
+
+std::string written(void (*write)(const Report&, std::ostream&), const Report& report) {
+    std::ostringstream out;
+    write(report, out);
+    return out.str();
+}
+
+TEST(Reports, SchemaOneOpensWhole) { EXPECT_EQ(written(writeJsonReport, schemaOne()), schemaOneText()); }
+
+TEST(Reports, ANewerOrDamagedOneIsBadInput) {
+    const std::string text = schemaOneText();
+    const auto complaint = [&](const std::string& changed) {
+        return complaintOf([&] { parseJsonReport(changed, "r.json"); });
+    };
+    EXPECT_CONTAINS(complaint(join(split(text, "\"schema\": 1"), "\"schema\": 2")), "'r.json' has schema 2");
+    EXPECT_CONTAINS(complaint(text.substr(0, text.size() / 2)), "'r.json' is damaged");
+    EXPECT_CONTAINS(complaint(join(split(text, "\"status\":\"fail\""), "\"status\":\"pass\"")), "disagree");
+    int rejected = 0;
+    for (std::uint64_t draw = 0; draw < 500; ++draw) {
+        std::string mangled = text;
+        mangled[scramble(draw) % text.size()] = "0a\"{,"[draw % 5];
+        rejected += complaint(mangled).empty() ? 0 : 1; // any other exception fails the test
+    }
+    EXPECT_GT(rejected, 100);
+}
+
+TEST(Reports, EscapeForeignText) {
+    Report report = schemaOne();
+    const std::string hostile = "<script>\"&]]>|\x01\xff";
+    for (Result& result : report.results) {
+        result.note = hostile;
+    }
+    report.verdict.gaps = {hostile};
+    report.environment["os"] = hostile;
+    report.fixtures.push_back({hostile, hostile, hostile, hostile, hostile});
+    for (const auto write : {writeHtml, writeJunit}) {
+        const std::string text = written(write, report);
+        EXPECT_CONTAINS(text, "&#60;script&#62;&#34;&#38;]]&#62;|\ufffd\ufffd");
+        EXPECT_EQ(text.find("<script"), std::string::npos);
+        EXPECT_EQ(text.find_first_of("\x01\xff"), std::string::npos);
+    }
+    EXPECT_CONTAINS(written(writeJunit, report), "<error ") << "a gap must not show as green";
+    EXPECT_CONTAINS(comparisonText(compareReports(schemaOne(), report), true), "WORSE");
+    report.environment["os"] = "a|<b>";
+    EXPECT_CONTAINS(comparisonText(compareReports(schemaOne(), report), true), "a\\|\\<b\\>");
+}
+
+TEST(Reports, HtmlStaysSmall) {
+    Report report = schemaOne();
+    for (std::uint64_t i = 0; i < 100000; ++i) {
+        Result result{report.backends[0].name, "accuracy", fmt::format("c2c f32 {}", 1 + scramble(i) % (2 << i % 24))};
+        result.limit = 1;
+        result.error = std::pow(10.0, static_cast<double>(scramble(~i) % 300) / 100 - 2);
+        if (result.error > 1) {
+            result.add(Symptom::wrongValues, std::string(300, 'x'));
+            result.shrunk = result.caseText;
+        }
+        report.results.push_back(result);
+    }
+    EXPECT_LT(written(writeHtml, report).size(), 5'000'000U);
+}
+
+TEST(Comparison, SortsEachChange) {
+    const auto changeBy = [](const std::function<void(Result&)>& change) {
+        Report before;
+        before.verdict.status = ExitStatus::conforms;
+        Result& result = before.results.emplace_back(Result{"cufft", "memory", "c2c f32 8"});
+        result.error = 2e-7;
+        result.limit = 1e-6;
+        result.figures = {{"planned", 1000}, {"steady", 1e-3}};
+        Report after = before;
+        change(after.results[0]);
+        const Comparison comparison = compareReports(before, after);
+        return fmt::format("{} {}", comparison.changes.empty() ? "none" : nameOf(comparison.changes.begin()->first),
+                           static_cast<int>(comparison.verdict.status));
+    };
+    EXPECT_EQ(changeBy([](Result& r) { r.status = Status::crash; }), "newly failing 1");
+    EXPECT_EQ(changeBy([](Result& r) { r.status = Status::known; }), "newly a known defect 1");
+    EXPECT_EQ(changeBy([](Result& r) { r.status = Status::warn; }), "newly a warning 0");
+    EXPECT_EQ(changeBy([](Result& r) { r.error = 6e-7; }), "error grown 0");
+    EXPECT_EQ(changeBy([](Result& r) { r.error = 3e-7; }), "none 0");
+    EXPECT_EQ(changeBy([](Result& r) { r.figures["planned"] = 1250; }), "work area grown 0");
+    EXPECT_EQ(changeBy([](Result& r) { r.figures["steady"] = 2e-3; }), "steady time grown 0");
+    EXPECT_EQ(changeBy([](Result& r) { r.figures["steady"] = 1.1e-3; }), "none 0");
+
+    Report throttled = schemaOne();
+    throttled.environment["power_mode"] = "15W";
+    EXPECT_CONTAINS(compareReports(schemaOne(), throttled).warnings.at(0), "power_mode");
+}
+
+} // namespace
+} // namespace fftcheck
