@@ -33,6 +33,9 @@ std::string resultToJson(const Result& result) {
         json["limit"] = *result.limit;
     }
     json["message"] = result.message();
+    if (result.refused) {
+        json["refused"] = true;
+    }
     for (const Finding& finding : result.findings) {
         json["findings"].push_back({{"symptom", nameOf(finding.symptom)}, {"message", finding.message}});
     }
@@ -51,6 +54,7 @@ Result resultFromJson(const std::string& line) {
     json.at("property").get_to(result.property);
     json.at("case").get_to(result.caseText);
     result.status = parseNamed<Status>(json.at("status").get<std::string>(), "status");
+    result.refused = json.value("refused", false);
     if (json.contains("error")) {
         result.error = json["error"].is_null() ? HUGE_VAL : json["error"].get<double>();
         result.limit = json.at("limit").get<double>();

@@ -60,6 +60,8 @@ struct Result {
     std::vector<Finding> findings;
     /// Why the case was not checked, or a remark on the findings.
     std::string note;
+    /// The library answered with an error that its documentation allows.
+    bool refused = false;
     /// Of the comparison that came closest to its limit.
     std::optional<double> error;
     std::optional<double> limit;

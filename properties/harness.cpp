@@ -14,7 +14,7 @@ template <class Call> auto excusing(Backend& backend, const Case& c, const Call&
         if (excuse.empty() || error.outOfMemory || !backend.stickyError().empty()) {
             throw;
         }
-        throw NotChecked(Status::unsupported, fmt::format("{}: {}", excuse, error.what()));
+        throw NotChecked(Status::unsupported, fmt::format("{}: {}", excuse, error.what()), true);
     }
 }
 

@@ -6,8 +6,11 @@ namespace fftcheck {
 
 /// The check cannot be made, through no fault of the library.
 struct NotChecked : std::runtime_error {
-    NotChecked(Status status, const std::string& why) : std::runtime_error(why), status(status) {}
+    NotChecked(Status status, const std::string& why, bool refused = false)
+        : std::runtime_error(why), status(status), refused(refused) {}
     Status status;
+    /// The library was asked, and said no as its documentation allows.
+    bool refused;
 };
 
 /// Plans, turning what the contract rules out or allows to be refused into NotChecked.

@@ -1,6 +1,7 @@
 #include "properties/property.hpp"
 #include "properties/trial.hpp"
 #include "reference/signals.hpp"
+#include "reference/transform.hpp"
 
 #include <future>
 
@@ -17,6 +18,12 @@ void check(Trial& trial) {
     for (int t = 0; t < threadCount; ++t) {
         inputs.push_back(makeNoise(c, t));
         alone.push_back(trial.run(inputs.back()));
+    }
+
+    // A result that is wrong alone may differ from plan to plan, through no fault of threads.
+    if (!trial.expectWithin(deviationOf(alone[0], referenceTransform(c, inputs[0]), gainOf(c)),
+                            trial.limitOn(Input::noise), "one thread against the reference")) {
+        return;
     }
 
     const auto runOnOwnPlan = [&](int t) {

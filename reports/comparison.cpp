@@ -56,8 +56,9 @@ private:
     }
 
     void compareFigures(const Result& before, const Result& after) {
-        _comparison.bitsChanged +=
-            !before.digest.empty() && !after.digest.empty() && before.digest != after.digest ? 1 : 0;
+        // A wrong result may be made of whatever was in memory.
+        const bool bothRight = before.status == Status::pass && after.status == Status::pass;
+        _comparison.bitsChanged += bothRight && before.digest != after.digest ? 1 : 0;
         if (after.status == Status::pass && before.error && after.error && *after.error > errorGrowth * *before.error &&
             *after.error > errorShareOfLimit * *after.limit) {
             add(ChangeKind::errorGrown, after,
@@ -120,21 +121,30 @@ Verdict verdictOf(const Comparison& comparison, const Report& after) {
     return {ExitStatus::conforms, (warned ? "NO WORSE, with warnings. " : "NO WORSE. ") + counts};
 }
 
+/// Changes with one detail share a row, so that a common one does not push the rest off the screen.
 std::string changesText(const std::vector<Change>& changes, bool markdown) {
-    constexpr std::size_t mostListed = 12;
+    constexpr std::size_t mostRows = 12;
+    constexpr std::size_t longestDetail = 160;
+    std::map<std::pair<std::string, std::string>, std::vector<const Change*>> alike;
+    for (const Change& change : changes) {
+        alike[{change.backend, change.detail}].push_back(&change);
+    }
     std::vector<Strings> rows;
     std::string table = "| backend | property | case | detail |\n|---|---|---|---|\n";
-    for (std::size_t i = 0; i < std::min(changes.size(), mostListed); ++i) {
-        rows.push_back(
-            {changes[i].backend, changes[i].property, changes[i].caseText, changes[i].detail.substr(0, 160)});
+    std::size_t unlisted = changes.size();
+    for (auto group = alike.begin(); group != alike.end() && rows.size() < mostRows; ++group) {
+        const Change& first = *group->second.front();
+        const std::size_t others = group->second.size() - 1;
+        rows.push_back({first.backend, first.property,
+                        first.caseText + (others > 0 ? fmt::format(" and {} more", others) : ""),
+                        first.detail.substr(0, longestDetail)});
         Strings cells;
         std::transform(rows.back().begin(), rows.back().end(), std::back_inserter(cells), escapedForMarkdown);
         table += "| " + join(cells, " | ") + " |\n";
+        unlisted -= others + 1;
     }
-    const std::string more =
-        changes.size() > mostListed ? fmt::format("... and {} more\n", changes.size() - mostListed) : "";
-    return markdown ? "\n" + table + (more.empty() ? "" : "\n" + more)
-                    : tableText(rows, "  ") + (more.empty() ? "" : "  " + more);
+    const std::string more = unlisted > 0 ? fmt::format("\n... and {} more\n", unlisted) : "";
+    return (markdown ? "\n" + table : tableText(rows, "  ")) + more;
 }
 
 } // namespace

@@ -20,7 +20,8 @@ struct Change {
 struct Comparison {
     /// Results checked in both.
     std::size_t common = 0;
-    /// Of those, how many have other bits: for information, since only one version promises the same bits.
+    /// Of those that passed in both, how many have other bits: for information, since only one version promises the
+    /// same bits.
     std::size_t bitsChanged = 0;
     std::map<ChangeKind, std::vector<Change>> changes;
     /// What differs in the machine or its libraries.

@@ -15,6 +15,7 @@ void runAndCatch(Trial& trial, const std::string& name) {
         findCheck(name)(trial);
     } catch (const NotChecked& reason) {
         result.notChecked(reason.status, reason.what());
+        result.refused = reason.refused;
     } catch (const LibraryError& error) {
         if (const auto sticky = trial.backend.stickyError(); !sticky.empty()) {
             result.add(Symptom::gpuFault, fmt::format("the GPU faulted with {}: {}", sticky, error.what()));

@@ -59,7 +59,7 @@ Verdict judge(const Report& report, Strings gaps) {
         } else {
             unchecked.emplace_back(backend.name, backend.unavailable);
         }
-        const std::size_t possible = backend.planned - coverage.unsupported;
+        const std::size_t possible = backend.planned - std::min(backend.planned, coverage.unsupported);
         if (!backend.unavailable.empty() && (backend.required || backend.planned > 0)) {
             gaps.push_back(fmt::format("{} cannot run: {}", backend.name, backend.unavailable));
         } else if (static_cast<double>(coverage.checked) < leastShareChecked * static_cast<double>(possible)) {

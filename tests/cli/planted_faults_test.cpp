@@ -104,6 +104,27 @@ TEST_F(PlantedFaults, AFixtureOfOnesOwnMakesThemKnownAndBoundsShrinking) {
     EXPECT_EQ(report()["fixtures"][0]["verdict"], "regressed");
 }
 
+TEST_F(PlantedFaults, AnAllowedRefusalShowsAFixturesDefectAbsent) {
+    scratch.write("mine/a.toml",
+                  "id = 'a'\nsource = 's'\nstory = 's'\nfix = 'f'\nsymptom = 'crash'\ncases = 'r2c bf16 134'\n");
+    EXPECT_EQ(run("fixtures a --fixtures mine --backend \"$mutant\""), 0);
+    EXPECT_EQ(report()["fixtures"][0]["verdict"], "absent");
+    EXPECT_EQ(run("fixtures a --fixtures mine --backend fftw"), 3) << "FFTW cannot even be asked";
+}
+
+TEST_F(PlantedFaults, AFixtureWithACheckOfItsOwnExcusesNoOther) {
+    scratch.write(
+        "mine/a.toml",
+        "id = 'a'\nsource = 's'\nstory = 's'\nfix = 'f'\nsymptom = 'crash'\ncases = 'c2c 37'\ncheck = 'shift'\n");
+    EXPECT_EQ(runWithFault("crash", "case c2c 37 --fixtures mine --only shift"), 0);
+    EXPECT_EQ(runWithFault("crash", "case c2c 37 --fixtures mine --only accuracy"), 1);
+}
+
+TEST_F(PlantedFaults, AResultThatIsWrongAloneIsNotBlamedOnThreads) {
+    EXPECT_EQ(runWithFault("wrong-bin", "case c2c 131 --only threads"), 1);
+    EXPECT_EQ(report()["results"][0]["findings"][0]["symptom"], "wrong-values");
+}
+
 TEST_F(PlantedFaults, AWrongResultIsNotTimed) {
     EXPECT_EQ(runWithFault("wrong-bin", "time c2c 131"), 1);
     EXPECT_CONTAINS(out, "NOT TIMED");
