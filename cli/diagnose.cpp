@@ -34,7 +34,7 @@ std::string diagnosisText(const Diagnosis& diagnosis, double limit) {
     const auto add = [&](const char* label, const std::string& value) {
         text += value.empty() ? "" : wrapped(label + value, "  ") + "\n";
     };
-    add("Cause: ", diagnosis.correct || !diagnosis.cause.empty() ? diagnosis.cause : "no known cause");
+    add("Cause: ", diagnosis.cause);
     add("", diagnosis.explanation);
     add("Fix: ", diagnosis.fix);
     add("Also fits: ", join(diagnosis.otherCauses, ", "));
