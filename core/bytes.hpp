@@ -35,5 +35,8 @@ constexpr std::uint64_t scramble(std::uint64_t x) {
 
 /// Tells whether two results have the same bits without keeping both.
 std::uint64_t digestOf(const void* data, Index size);
+inline std::uint64_t digestOf(const std::string& text) {
+    return digestOf(text.data(), static_cast<Index>(text.size()));
+}
 
 } // namespace fftcheck

@@ -34,8 +34,6 @@ public:
 
     /// Whether the last run changed an input.
     bool inputChanged() const { return _inputChanged; }
-    /// Replaces the second input of `mul` or `conv`.
-    void setOperand(Array operand) { _operand = std::move(operand); }
     Plan& plan() { return *_plan; }
     Operands operands();
 

@@ -7,9 +7,7 @@ namespace fftcheck {
 
 std::string selectionOf(const RunOptions& options) {
     std::uint64_t digest = 0;
-    const auto add = [&](const std::string& text) {
-        digest = scramble(digest + digestOf(text.data(), static_cast<Index>(text.size())));
-    };
+    const auto add = [&](const std::string& text) { digest = scramble(digest + digestOf(text)); };
     for (const Case& c : options.cases) {
         add(caseText(c));
     }

@@ -26,10 +26,7 @@ struct Shard {
     int count = 1;
 
     /// By shape, so that a length's kernels are compiled in one shard only.
-    bool holds(const Case& c) const {
-        const std::string shape = shapeText(c.shape);
-        return static_cast<int>(digestOf(shape.data(), static_cast<Index>(shape.size())) % count) + 1 == index;
-    }
+    bool holds(const Case& c) const { return static_cast<int>(digestOf(shapeText(c.shape)) % count) + 1 == index; }
 };
 
 /// What to check, already validated.

@@ -11,8 +11,6 @@ constexpr Index largeCase = Index{1} << 20;
 /// The smoke tier's only larger cases are its founding sizes.
 constexpr Index largestSmokeExample = Index{1} << 24;
 
-std::uint64_t hashOf(const std::string& text) { return digestOf(text.data(), static_cast<Index>(text.size())); }
-
 } // namespace
 
 bool Schedule::wanted(const std::string& check) const {
@@ -32,7 +30,7 @@ void Schedule::add(Job job, std::vector<Job>& jobs) {
         const Property* property = findProperty(check);
         const bool applies =
             property == nullptr || (property->runsOn(_backend.name) && property->appliesTo(job.subject));
-        if (applies && wanted(check) && _scheduled.insert(hashOf(key + check)).second) {
+        if (applies && wanted(check) && _scheduled.insert(digestOf(key + check)).second) {
             (_options.workers.exclusive && _backend.onGpu && needsWholeGpu(check) ? apart : together).push_back(check);
         }
     }

@@ -16,7 +16,7 @@ rc::Gen<Case> caseGenerator(const Recipe& recipe) {
 std::vector<Case> CaseSource::draw(const std::string& name, Index count, const Recipe& recipe) {
     constexpr Index triesPerCase = 20;
     const auto generator = caseGenerator(recipe);
-    const std::uint64_t stream = digestOf(name.data(), static_cast<Index>(name.size()));
+    const std::uint64_t stream = digestOf(name);
     std::vector<Case> cases;
     for (Index i = 0; i < count * triesPerCase && static_cast<Index>(cases.size()) < count; ++i) {
         Case c = generator(rc::Random({_seed, stream, static_cast<std::uint64_t>(i), 0}), rc::kNominalSize).value();

@@ -24,8 +24,7 @@ std::set<std::string> textsOf(const std::vector<Job>& jobs) {
 TEST(Tiers, OneSeedGivesTheSameCasesEverywhere) {
     const auto texts = textsOf(tierJobs(Tier::smoke, BuiltInBackend::cufft, 1));
     const std::string all = join({texts.begin(), texts.end()}, "\n");
-    EXPECT_EQ(digestOf(all.data(), static_cast<Index>(all.size())), 3287036287725324824U)
-        << "changes only when a generator does";
+    EXPECT_EQ(digestOf(all), 3287036287725324824U) << "changes only when a generator does";
     EXPECT_NE(textsOf(tierJobs(Tier::smoke, BuiltInBackend::cufft, 2)), texts);
 }
 
