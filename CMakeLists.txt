@@ -14,6 +14,7 @@ endforeach()
 
 if(FFTCHECK_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(benchmark)
   add_subdirectory(examples/defects)
   add_subdirectory(tests)
 endif()

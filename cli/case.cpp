@@ -7,12 +7,9 @@ namespace fftcheck {
 
 ExitStatus caseCommand(const Arguments& arguments) {
     RunOptions options = sharedOptions(arguments);
-    options.cases = casesOf(arguments);
+    options.cases = casesOf(arguments, arguments.seed.empty() ? 0 : static_cast<Index>(options.seed));
     if (options.cases.empty()) {
         throw BadInput("no case: expected one such as \"r2c f32 301x301\", or --file");
-    }
-    for (Case& c : options.cases) {
-        c.seed = c.seed == 0 && !arguments.seed.empty() ? static_cast<Index>(options.seed) : c.seed;
     }
     constexpr std::size_t mostResultsListed = 40;
     const auto body = [](const Report& report) {

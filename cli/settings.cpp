@@ -184,7 +184,7 @@ RunOptions fixtureOptions(const Arguments& a) {
     return options;
 }
 
-std::vector<Case> casesOf(const Arguments& a) {
+CaseList casesOf(const Arguments& a, Index seed) {
     Strings texts;
     for (const auto& operand : a.operands) {
         if (texts.empty() || startsCase(operand) || words(operand).size() > 2) {
@@ -193,13 +193,16 @@ std::vector<Case> casesOf(const Arguments& a) {
             texts.back() += " " + operand;
         }
     }
-    std::vector<Case> cases;
-    const auto add = [&](const std::vector<Case>& more) { cases.insert(cases.end(), more.begin(), more.end()); };
+    CaseList cases;
+    const auto add = [&](Case c) {
+        c.seed = c.seed == 0 ? seed : c.seed;
+        cases.add(c);
+    };
     for (const auto& text : texts) {
-        add(parseCases(text));
+        parseCases(text, add);
     }
     for (const auto& file : a.files) {
-        add(readCaseFile(file));
+        readCaseFile(file, add);
     }
     return cases;
 }

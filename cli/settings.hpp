@@ -18,7 +18,8 @@ RunOptions fixtureOptions(const Arguments& arguments);
 void requireWritableFolder(const std::string& folder, const char* option);
 
 /// The operands and the files. A case may be one word of the shell's or several.
-std::vector<Case> casesOf(const Arguments& arguments);
+/// Those with no seed of their own get `seed`.
+CaseList casesOf(const Arguments& arguments, Index seed = 0);
 Case onlyCaseOf(const Arguments& arguments);
 
 } // namespace fftcheck

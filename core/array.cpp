@@ -32,19 +32,36 @@ Array Array::slice(Index first, Index count) const {
     return fromBytes(_element, data() + first * _element.bytes(), count * _element.bytes());
 }
 
-Array Array::converted(Precision precision) const {
-    Array result({precision, _element.complex}, _size);
+Array Array::converted(Precision precision) const { return converted(precision, 1, 1); }
+
+Array Array::converted(Precision precision, Index length, Index pitch) const {
+    Array result({precision, _element.complex}, _size / length * pitch);
+    const Index fromStep = length * _element.scalars();
+    const Index toStep = pitch * _element.scalars();
     withScalarType(_element.precision, [&](auto fromZero) {
         withScalarType(precision, [&](auto toZero) {
             using To = decltype(toZero);
             const auto* from = scalars<decltype(fromZero)>();
             To* to = result.scalars<To>();
-            parallelFor(_size * _element.scalars(), 1, [&](Index first, Index last) {
-                std::transform(from + first, from + last, to + first, [](auto x) { return static_cast<To>(x); });
+            parallelFor(_size / length, fromStep, [&](Index first, Index last) {
+                const Index atOnce = length == pitch ? last - first : 1;
+                for (Index row = first; row < last; row += atOnce) {
+                    std::transform(from + row * fromStep, from + (row + atOnce) * fromStep, to + row * toStep,
+                                   [](auto x) { return static_cast<To>(x); });
+                }
             });
         });
     });
     return result;
+}
+
+Array Array::reinterpreted(Element element, Index size) && {
+    if (size * element.bytes() > _bytes.size()) {
+        throw std::logic_error("an array was read past its memory");
+    }
+    _element = element;
+    _size = size;
+    return std::move(*this);
 }
 
 bool Array::sameBits(const Array& other) const {

@@ -42,7 +42,7 @@ public:
 
     Element element() const { return _element; }
     Index size() const { return _size; }
-    Index byteSize() const { return _bytes.size(); }
+    Index byteSize() const { return _size * _element.bytes(); }
     std::byte* data() { return _bytes.data(); }
     const std::byte* data() const { return _bytes.data(); }
     template <class Scalar> Scalar* scalars() { return reinterpret_cast<Scalar*>(data()); }
@@ -55,6 +55,10 @@ public:
     Array copy() const { return fromBytes(_element, data(), byteSize()); }
     Array slice(Index first, Index count) const;
     Array converted(Precision precision) const;
+    /// In rows of `length` elements that start `pitch` elements apart. What lies between is uninitialised.
+    Array converted(Precision precision, Index length, Index pitch) const;
+    /// The first `size` elements of the same memory, read as `element`.
+    Array reinterpreted(Element element, Index size) &&;
     bool sameBits(const Array& other) const;
     std::uint64_t digest() const { return digestOf(data(), byteSize()); }
 

@@ -72,6 +72,8 @@ public:
     virtual Contract contract(const Case& c) const = 0;
     virtual std::unique_ptr<Buffer> allocate(Index bytes) = 0;
     virtual std::unique_ptr<Plan> plan(const Case& c) = 0;
+    /// Whether its work leaves the host's cores free.
+    virtual bool runsOnDevice() const { return false; }
     /// The error that has made this process unfit for more work; empty while there is none.
     virtual std::string stickyError() { return ""; }
 

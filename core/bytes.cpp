@@ -1,8 +1,11 @@
 #include "core/bytes.hpp"
 
+#include "core/parallel.hpp"
+
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <new>
 
@@ -23,17 +26,19 @@ Bytes::Bytes(Index size) : _size(size) {
 
 std::uint64_t digestOf(const void* data, Index size) {
     const auto* bytes = static_cast<const char*>(data);
-    std::uint64_t digest = size;
-    const auto add = [&](Index at, Index length) {
+    const auto termAt = [&](Index at, Index length) {
         std::uint64_t word = 0;
         std::memcpy(&word, bytes + at, length);
-        digest += scramble(word ^ scramble(at));
+        return scramble(word ^ scramble(at));
     };
-    Index at = 0;
-    for (; at + 8 <= size; at += 8) {
-        add(at, 8);
-    }
-    add(at, size - at);
+    std::atomic<std::uint64_t> digest = size + termAt(size / 8 * 8, size % 8);
+    parallelFor(size / 8, 1, [&](Index first, Index last) {
+        std::uint64_t sum = 0;
+        for (Index word = first; word < last; ++word) {
+            sum += termAt(8 * word, 8);
+        }
+        digest += sum;
+    });
     return digest;
 }
 

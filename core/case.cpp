@@ -114,7 +114,7 @@ std::string whyMalformed(const Case& c) {
         return fmt::format("'{}' has {} axes: expected 1 to 3", shapeText(c.shape), c.shape.size());
     }
     for (const CaseOption& option : caseOptions()) {
-        if (!option.appliesTo(c.kind) && !option.print(c).empty()) {
+        if (option.isSet(c) && !option.appliesTo(c.kind)) {
             return fmt::format("'{}' does not apply to {}: expected it only with {}", option.print(c), nameOf(c.kind),
                                option.kinds);
         }

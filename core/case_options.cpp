@@ -16,8 +16,9 @@ template <class Field> CaseOption option(const std::string& name, Field field, c
     static const Case defaults;
     using Value = std::decay_t<decltype(field(defaults))>;
     const Value& initial = field(defaults);
-    CaseOption made{name, "", kinds, meaning, {}, {}, {}};
+    CaseOption made{name, "", kinds, meaning, {}, {}, {}, {}};
     made.value = [=](const Case& c) { return textOf(field(c)); };
+    made.isSet = [=](const Case& c) { return field(c) != initial; };
     made.reset = [=](Case& c) { field(c) = initial; };
     if constexpr (std::is_same_v<Value, bool>) {
         made.parse = [=](Case& c, const std::string& /*no value*/) { field(c) = true; };
@@ -80,12 +81,10 @@ std::vector<CaseOption> makeOptions() {
 } // namespace
 
 std::string CaseOption::print(const Case& c) const {
-    static const Case defaults;
-    const std::string text = value(c);
-    if (text == value(defaults)) {
+    if (!isSet(c)) {
         return "";
     }
-    return syntax.empty() ? name : name + "=" + text;
+    return syntax.empty() ? name : name + "=" + value(c);
 }
 
 const std::vector<CaseOption>& caseOptions() {
@@ -100,10 +99,10 @@ const CaseOption* findCaseOption(std::string_view name) {
 }
 
 std::string firstOptionOutside(const Case& c, std::string_view known) {
-    const Strings names = words(known);
+    const std::string spaced = fmt::format(" {} ", known);
     for (const CaseOption& option : caseOptions()) {
-        if (auto text = option.print(c); !text.empty() && std::count(names.begin(), names.end(), option.name) == 0) {
-            return text;
+        if (option.isSet(c) && spaced.find(" " + option.name + " ") == std::string::npos) {
+            return option.print(c);
         }
     }
     return "";

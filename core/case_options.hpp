@@ -16,6 +16,7 @@ struct CaseOption {
     std::string meaning;
     /// The value as text, default or not: "true" or "false" for a flag, and empty when unset.
     std::function<std::string(const Case&)> value;
+    std::function<bool(const Case&)> isSet;
     /// Takes the text after '='. Throws BadInput.
     std::function<void(Case&, const std::string&)> parse;
     std::function<void(Case&)> reset;

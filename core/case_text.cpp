@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 namespace fftcheck {
 namespace {
@@ -97,23 +98,23 @@ void parseOption(const std::string& word, Case& c, std::set<std::string>& seen) 
     option->parse(c, word.substr(equals + 1));
 }
 
-void expand(Case& c, const std::vector<Range>& axes, std::vector<Case>& cases) {
+void expand(Case& c, const std::vector<Range>& axes, const CaseSink& take) {
     if (c.shape.size() == axes.size()) {
         if (const auto why = whyMalformed(c); !why.empty()) {
             throw BadInput(why);
         }
-        cases.push_back(c);
+        take(c);
         return;
     }
     const Range range = axes[c.shape.size()];
     for (Index step = 0; step <= range.last - range.first; ++step) {
         c.shape.push_back(range.first + step);
-        expand(c, axes, cases);
+        expand(c, axes, take);
         c.shape.pop_back();
     }
 }
 
-std::vector<Case> parseWords(const Strings& parts) {
+void parseWords(const Strings& parts, const CaseSink& take) {
     Case c;
     const std::size_t shapeAt = parts.empty() ? 0 : parseHead(parts, c);
     if (shapeAt == parts.size()) {
@@ -124,9 +125,7 @@ std::vector<Case> parseWords(const Strings& parts) {
     for (std::size_t i = shapeAt + 1; i < parts.size(); ++i) {
         parseOption(parts[i], c, seen);
     }
-    std::vector<Case> cases;
-    expand(c, axes, cases);
-    return cases;
+    expand(c, axes, take);
 }
 
 } // namespace
@@ -141,20 +140,24 @@ std::string caseText(const Case& c) {
     return text;
 }
 
-std::vector<Case> parseCases(std::string_view text) {
+void parseCases(std::string_view text, const CaseSink& take) {
     try {
-        return parseWords(normalisedWords(text));
+        parseWords(normalisedWords(text), take);
     } catch (const BadInput& error) {
         throw BadInput(fmt::format("in case '{}': {}", text, error.what()));
     }
 }
 
 Case parseCase(std::string_view text) {
-    const auto cases = parseCases(text);
-    if (cases.size() != 1) {
-        throw BadInput(fmt::format("'{}' is a range: expected one case", text));
-    }
-    return cases.front();
+    Case only;
+    bool seen = false;
+    parseCases(text, [&](const Case& c) {
+        if (std::exchange(seen, true)) {
+            throw BadInput("it is a range: expected one case");
+        }
+        only = c;
+    });
+    return only;
 }
 
 } // namespace fftcheck

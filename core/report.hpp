@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/facts.hpp"
-#include "core/result.hpp"
+#include "core/result_list.hpp"
 
 namespace fftcheck {
 
@@ -40,7 +40,7 @@ struct Verdict {
 struct Report {
     Facts environment;
     std::vector<BackendRecord> backends;
-    std::vector<Result> results;
+    ResultList results;
     std::vector<FixtureRecord> fixtures;
     /// Statuses that the user chose to count as failures.
     std::vector<Status> failOn;

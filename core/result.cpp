@@ -1,5 +1,7 @@
 #include "core/result.hpp"
 
+#include "core/bytes.hpp"
+
 namespace fftcheck {
 
 Status statusOf(Symptom symptom) {
@@ -40,6 +42,10 @@ std::string Result::message() const {
         parts.push_back(note);
     }
     return join(parts, "; ");
+}
+
+std::uint64_t keyOf(const Result& result) {
+    return digestOf(join({result.backend, result.caseText, result.property, result.exampleOf}, "\n"));
 }
 
 } // namespace fftcheck

@@ -2,7 +2,6 @@
 
 #include "core/names.hpp"
 
-#include <array>
 #include <map>
 
 namespace fftcheck {
@@ -89,7 +88,6 @@ struct Result {
 };
 
 /// What identifies a result within a run, and matches it in another: backend, case, property and `exampleOf`.
-using ResultKey = std::array<std::string, 4>;
-inline ResultKey keyOf(const Result& r) { return {r.backend, r.caseText, r.property, r.exampleOf}; }
+std::uint64_t keyOf(const Result& result);
 
 } // namespace fftcheck

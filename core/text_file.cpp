@@ -1,12 +1,9 @@
 #include "core/text_file.hpp"
 
-#include "core/case_text.hpp"
-
 #include <iconv.h>
 
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
 namespace fftcheck {
 namespace {
@@ -31,9 +28,11 @@ std::string readTextFile(const std::filesystem::path& path) {
     if (!file || std::filesystem::is_directory(path)) {
         throw BadInput(fmt::format("cannot read '{}': {}", path.string(), std::strerror(file ? EISDIR : errno)));
     }
-    std::ostringstream bytes;
-    bytes << file.rdbuf();
-    std::optional text = bytes.str();
+    std::optional<std::string> text{std::in_place};
+    std::error_code isNoFile; // a pipe has no size
+    const auto size = std::filesystem::file_size(path, isNoFile);
+    text->reserve(isNoFile ? 0 : size);
+    std::copy(std::istreambuf_iterator<char>(file), {}, std::back_inserter(*text));
     if (startsWith(*text, "\xff\xfe") || startsWith(*text, "\xfe\xff")) {
         text = fromUtf16(*text);
     }
@@ -41,28 +40,28 @@ std::string readTextFile(const std::filesystem::path& path) {
         throw BadInput(
             fmt::format("'{}' is not text: expected UTF-8, or UTF-16 with a byte-order mark", path.string()));
     }
-    return text->substr(startsWith(*text, "\xef\xbb\xbf") ? 3 : 0);
+    return std::move(text->erase(0, startsWith(*text, "\xef\xbb\xbf") ? 3 : 0));
 }
 
-std::vector<Case> readCaseFile(const std::filesystem::path& path) {
-    std::string text = join(split(readTextFile(path), "\r\n"), "\n");
-    std::replace(text.begin(), text.end(), '\r', '\n');
-    std::vector<Case> cases;
-    int number = 0;
-    for (const auto& line : split(text, "\n")) {
-        ++number;
-        const std::string content = trimmed(line.substr(0, line.find('#')));
+void readCaseFile(const std::filesystem::path& path, const CaseSink& take) {
+    const std::string text = readTextFile(path);
+    bool any = false;
+    for (std::size_t start = 0, number = 1; start < text.size(); ++number) {
+        const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
+        const std::string_view line = std::string_view(text).substr(start, end - start);
+        start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
         try {
-            const auto more = content.empty() ? std::vector<Case>() : parseCases(content);
-            cases.insert(cases.end(), more.begin(), more.end());
+            if (const std::string content = trimmed(line.substr(0, line.find('#'))); !content.empty()) {
+                parseCases(content, take);
+                any = true;
+            }
         } catch (const BadInput& error) {
             throw BadInput(fmt::format("{}:{}: {}", path.string(), number, error.what()));
         }
     }
-    if (cases.empty()) {
+    if (!any) {
         throw BadInput(fmt::format("'{}' has no cases: expected lines such as 'r2c f32 301x301'", path.string()));
     }
-    return cases;
 }
 
 void writeWholeFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {

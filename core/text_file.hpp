@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "core/case_text.hpp"
 
 #include <filesystem>
 #include <functional>
@@ -10,7 +10,7 @@ namespace fftcheck {
 /// The text as UTF-8, from UTF-8 or from UTF-16 with a byte-order mark. Throws BadInput.
 std::string readTextFile(const std::filesystem::path& path);
 /// One case or range to a line; `#` starts a comment. Throws BadInput, with the line's number.
-std::vector<Case> readCaseFile(const std::filesystem::path& path);
+void readCaseFile(const std::filesystem::path& path, const CaseSink& take);
 /// Replaces the file in one step, so that a reader never sees half of it. Throws std::runtime_error.
 void writeWholeFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 

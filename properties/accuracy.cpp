@@ -36,8 +36,9 @@ void check(Trial& trial) {
 } // namespace
 
 Property accuracy() {
-    return {"accuracy", "every element matches the reference, twice over, and nothing else is written", check,
-            [](const Case& /*any*/) { return true; }};
+    return {"accuracy", "every element matches the reference, twice over, and nothing else is written",
+            check,      [](const Case& /*any*/) { return true; },
+            "",         {1, 2}};
 }
 
 } // namespace fftcheck

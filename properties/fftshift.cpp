@@ -25,6 +25,7 @@ void check(Trial& trial) {
     if (shifter == nullptr) {
         throw NotChecked(Status::unsupported, "the backend has no fftshift");
     }
+    trial.release();
     const Layout layout = Layout::packed(inputLayout(c).element, c.shape, c.batch);
     GuardedBuffer from(trial.backend, layout.extentBytes(), Poison::input);
     GuardedBuffer to(trial.backend, layout.extentBytes(), Poison::output);
@@ -45,15 +46,14 @@ void check(Trial& trial) {
     };
 
     const Array x = distinctElements(layout);
+    expect(shift(x, true).sameBits(rotated(x, c.shape, fftshiftRotation(c.shape, true))),
+           "ifftshift differs from the index formula");
     const Array shifted = shift(x, false);
-    const auto source = from.read(layout);
-    if (source.guards || !source.values.sameBits(x)) {
+    if (const auto changes = from.changesSince(layout, x); changes.guards || changes.values) {
         trial.result.add(Symptom::inputModified, "fftshift wrote to its input");
     }
     expect(shifted.sameBits(rotated(x, c.shape, fftshiftRotation(c.shape, false))),
            "fftshift differs from the index formula");
-    expect(shift(x, true).sameBits(rotated(x, c.shape, fftshiftRotation(c.shape, true))),
-           "ifftshift differs from the index formula");
     expect(shift(shifted, true).sameBits(x), "ifftshift does not undo fftshift");
 
     const bool evenOrOne = std::all_of(c.shape.begin(), c.shape.end(), [](Index n) { return n == 1 || n % 2 == 0; });
@@ -70,8 +70,12 @@ void check(Trial& trial) {
 } // namespace
 
 Property fftshift() {
-    return {"fftshift", "fftshift and ifftshift equal the index formula bit for bit, and undo each other", check,
-            [](const Case& c) { return c.isTransform(); }};
+    // Its arrays have every bin, which for c2r is twice the data.
+    const Appetite appetite{0, 7, false, 4};
+    return {"fftshift", "fftshift and ifftshift equal the index formula bit for bit, and undo each other",
+            check,      [](const Case& c) { return c.isTransform(); },
+            "",         appetite,
+            false};
 }
 
 } // namespace fftcheck

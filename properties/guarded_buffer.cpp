@@ -6,9 +6,12 @@ namespace fftcheck {
 namespace {
 
 constexpr Index page = 4096;
+constexpr Index longestGuard = 64 * page;
+/// The most that is staged on the host for a buffer with no gaps.
+constexpr Index piece = Index{4} << 20;
 
 /// As long as the buffer where that is cheap, so that a whole extra batch member or a doubled length stays inside.
-Index guardFor(Index bytes) { return std::min(bytes / page + 1, Index{64}) * page; }
+Index guardFor(Index bytes) { return std::min((bytes / page + 1) * page, longestGuard); }
 
 } // namespace
 
@@ -17,25 +20,62 @@ std::string Damage::describe() const { return fmt::format("{} bytes, the first a
 GuardedBuffer::GuardedBuffer(Backend& backend, Index bytes, Poison poison)
     : _bytes(bytes), _guard(guardFor(bytes)), _poison(poison), _buffer(backend.allocate(bytes + 2 * _guard)) {}
 
+bool GuardedBuffer::isCopiedDirectly(const Layout& layout) const {
+    return _bytes >= longestGuard && layout.count() * layout.element.bytes() == _bytes && layout.offset == 0 &&
+           layout.stride == 1 && layout.embed == layout.dims && layout.dist == product(layout.dims);
+}
+
 void GuardedBuffer::poison() {
-    const Bytes image = poisonedImage(_bytes + 2 * _guard);
-    _buffer->write(0, image.data(), image.size());
+    const Index whole = _bytes + 2 * _guard;
+    const Bytes image = poisonedImage(std::min(whole, piece));
+    for (Index at = 0; at < whole; at += piece) {
+        _buffer->write(at, image.data(), std::min(piece, whole - at));
+    }
 }
 
 void GuardedBuffer::poisonRemotely() {
-    const Bytes guard = poisonedImage(_guard);
     _buffer->fill(_guard, 0xff, _bytes);
+    poisonGuards();
+}
+
+void GuardedBuffer::poisonGuards() {
+    const Bytes guard = poisonedImage(_guard);
     _buffer->write(0, guard.data(), _guard);
     _buffer->write(_guard + _bytes, guard.data(), _guard);
 }
 
 void GuardedBuffer::load(const Layout& layout, const Array& values) {
+    if (isCopiedDirectly(layout)) {
+        _buffer->write(_guard, values.data(), _bytes);
+        poisonGuards();
+        return;
+    }
     Bytes image = poisonedImage(_bytes + 2 * _guard);
     layout.scatter(values, image.data() + _guard);
     _buffer->write(0, image.data(), image.size());
 }
 
+GuardedBuffer::Changes GuardedBuffer::changesSince(const Layout& layout, const Array& values) {
+    if (!isCopiedDirectly(layout)) {
+        const Contents now = read(layout);
+        return {!now.values.sameBits(values), now.guards, now.gaps};
+    }
+    Changes changes{false, readGuards(), {}};
+    Bytes part(std::min(_bytes, piece));
+    for (Index at = 0; at < _bytes && !changes.values; at += piece) {
+        const Index length = std::min(piece, _bytes - at);
+        _buffer->read(_guard + at, part.data(), length);
+        changes.values = std::memcmp(part.data(), values.data() + at, length) != 0;
+    }
+    return changes;
+}
+
 GuardedBuffer::Contents GuardedBuffer::read(const Layout& layout, const Layout* alsoWritable) {
+    if (isCopiedDirectly(layout)) {
+        Array values(layout.element, layout.count());
+        _buffer->read(_guard, values.data(), _bytes);
+        return {std::move(values), readGuards(), {}};
+    }
     Bytes image(_bytes + 2 * _guard);
     _buffer->read(0, image.data(), image.size());
     std::byte* body = image.data() + _guard;

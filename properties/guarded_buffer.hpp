@@ -26,6 +26,11 @@ public:
         Damage guards;
         Damage gaps;
     };
+    struct Changes {
+        bool values = false;
+        Damage guards;
+        Damage gaps;
+    };
 
     GuardedBuffer(Backend& backend, Index bytes, Poison poison);
 
@@ -38,9 +43,14 @@ public:
     void load(const Layout& layout, const Array& values);
     /// `alsoWritable` is the input's layout in an in-place transform.
     Contents read(const Layout& layout, const Layout* alsoWritable = nullptr);
+    /// What has happened to the buffer since it was loaded with `values`.
+    Changes changesSince(const Layout& layout, const Array& values);
     Damage readGuards();
 
 private:
+    /// Large and with no gaps. Any other buffer is copied whole, guards and all, since each copy waits for the device.
+    bool isCopiedDirectly(const Layout& layout) const;
+    void poisonGuards();
     Bytes poisonedImage(Index bytes) const;
     void fillWithPoison(std::byte* data, Index bytes) const;
     void erase(const Layout& layout, std::byte* body) const;

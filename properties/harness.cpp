@@ -108,15 +108,14 @@ Array Harness::collect(const Array& input, Result& result) {
 }
 
 void Harness::inspectInput(GuardedBuffer& buffer, const Layout& layout, const Array& values, Result& result) {
-    const auto after = buffer.read(layout);
-    const bool mayDestroy = _backend.contract(_case).mayDestroyInput;
-    _inputChanged = _inputChanged || !after.values.sameBits(values);
+    const auto after = buffer.changesSince(layout, values);
+    _inputChanged = _inputChanged || after.values;
     if (after.guards) {
         result.add(Symptom::strayWrite, fmt::format("wrote outside the input of {} bytes: {}", layout.extentBytes(),
                                                     after.guards.describe()));
     }
     if (after.gaps) {
-        result.add(mayDestroy ? Symptom::inputGapWrite : Symptom::gapWrite,
+        result.add(_backend.contract(_case).mayDestroyInput ? Symptom::inputGapWrite : Symptom::gapWrite,
                    "overwrote the gaps of the input: " + after.gaps.describe());
     }
 }

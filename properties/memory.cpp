@@ -33,6 +33,7 @@ void checkMemoryReturns(Trial& trial, Meter& meter) {
 
 void check(Trial& trial) {
     Result& result = trial.result;
+    trial.release();
     Meter& meter = measurePlan(trial.backend, trial.subject, result.figures);
     const bool hasWorkArea = result.figures.count("planned") > 0;
 
@@ -58,7 +59,8 @@ void check(Trial& trial) {
 
 Property memory() {
     return {"memory", "a work area of exactly the planned size is enough, estimates cover it, and memory returns",
-            check, [](const Case& c) { return c.hasRightAnswer(); }};
+            check,    [](const Case& c) { return c.hasRightAnswer(); },
+            "",       {1, 2}};
 }
 
 } // namespace fftcheck

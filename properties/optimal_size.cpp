@@ -10,8 +10,13 @@ void check(Trial& trial) { playScenario(trial, "optimal-size"); }
 } // namespace
 
 Property optimalSize() {
-    return {"optimal-size", "getOptimalDFTSize(n) is the least 2^a * 3^b * 5^c from n up", check,
-            [](const Case& c) { return c.isTransform(); }, "opencv opencv-cpu"};
+    return {"optimal-size",
+            "getOptimalDFTSize(n) is the least 2^a * 3^b * 5^c from n up",
+            check,
+            [](const Case& c) { return c.isTransform(); },
+            "opencv opencv-cpu",
+            {0, 0, false},
+            false};
 }
 
 } // namespace fftcheck

@@ -11,6 +11,7 @@ void check(Trial& trial) {
     if (device == nullptr) {
         throw NotChecked(Status::unsupported, "the backend cannot fill and compare in its own memory");
     }
+    trial.release();
     const auto plan = planOrExcuse(trial.backend, c);
     const Layout from = inputLayout(c);
     const Layout to = outputLayout(c);
@@ -50,7 +51,8 @@ bool appliesTo(const Case& c) {
 
 Property outerProduct() {
     return {"outer-product", "on a sum of outer products every element is right; checked on the GPU, at any size",
-            check, appliesTo, "cufft"};
+            check,           appliesTo,
+            "cufft",         {1, 0, false}};
 }
 
 } // namespace fftcheck

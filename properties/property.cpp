@@ -2,6 +2,8 @@
 
 #include "core/layout.hpp"
 
+#include <map>
+
 namespace fftcheck {
 
 // Each is defined in the file of its name.
@@ -29,6 +31,20 @@ const Property* findProperty(const std::string& name) {
     const auto& all = properties();
     const auto found = std::find_if(all.begin(), all.end(), [&](const Property& p) { return p.name == name; });
     return found == all.end() ? nullptr : &*found;
+}
+
+Appetite appetiteOf(const std::string& check) {
+    static const std::map<std::string, Appetite> measurements{{"measure:memory", {0, 0, false}},
+                                                              {"measure:time", {2, 2, true, 1}}};
+    if (const Property* property = findProperty(check)) {
+        return property->appetite;
+    }
+    return measurements.count(check) > 0 ? measurements.at(check) : Appetite{};
+}
+
+bool runsTransforms(const std::string& check) {
+    const Property* property = findProperty(check);
+    return property == nullptr || property->transforms;
 }
 
 bool Property::runsOn(const std::string& backend) const {

@@ -7,6 +7,17 @@ namespace fftcheck {
 class Trial;
 using Check = void (*)(Trial&);
 
+/// The most that a check holds at once, for the memory budget. Arrays are counted in the size of the case's data.
+struct Appetite {
+    /// Each with its buffers and work area. The trial's own plan is one, unless the check releases it first.
+    int plans = 2;
+    /// The trial's input is one. The reference is counted apart.
+    int hostArrays = 8;
+    bool reference = true;
+    /// In the backend's memory, besides the plans' buffers.
+    int backendArrays = 0;
+};
+
 /// Something that must hold of a case. It checks, and knows nothing of the library.
 struct Property {
     std::string name;
@@ -15,6 +26,9 @@ struct Property {
     bool (*appliesTo)(const Case&);
     /// The backends with the ability that it needs, separated by spaces; empty for all.
     std::string backends;
+    Appetite appetite;
+    /// False if it leaves the library's transforms alone, so that no defect of theirs can show in it.
+    bool transforms = true;
 
     bool runsOn(const std::string& backend) const;
 };
@@ -23,6 +37,10 @@ const std::vector<Property>& properties();
 Strings propertyNames();
 /// Null when there is none of that name.
 const Property* findProperty(const std::string& name);
+
+/// Of a property, or of any other check.
+Appetite appetiteOf(const std::string& check);
+bool runsTransforms(const std::string& check);
 
 /// A law runs several transforms and slow index formulas, so it stops at sizes where that is quick.
 bool lawsApplyTo(const Case& c);

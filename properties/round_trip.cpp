@@ -11,7 +11,9 @@ void check(Trial& trial) {
     back.scale = !there.scale;
     back.scale = back.scale && trial.backend.contract(back).inexpressible.empty();
 
-    const Array returned = trial.runOnce(back, trial.run(trial.input()));
+    const Array turned = trial.run(trial.input());
+    trial.release();
+    const Array returned = trial.runOnce(back, turned);
 
     const long double factor = gainOf(there) * gainOf(back) * there.points();
     const bool normalised = there.scale || back.scale;
@@ -22,8 +24,9 @@ void check(Trial& trial) {
 } // namespace
 
 Property roundTrip() {
-    return {"round-trip", "there and back gives N*x, or x with OpenCV's DFT_SCALE", check,
-            [](const Case& c) { return c.isTransform() && c.hasRightAnswer(); }};
+    return {"round-trip", "there and back gives N*x, or x with OpenCV's DFT_SCALE",
+            check,        [](const Case& c) { return c.isTransform() && c.hasRightAnswer(); },
+            "",           {1, 3, false}};
 }
 
 } // namespace fftcheck

@@ -51,8 +51,9 @@ void check(Trial& trial) {
 
 Property threads() {
     // Planning on one thread may synchronise the device, which CUDA forbids while another captures a graph.
-    return {"threads", "separate plans on several threads give the same bits as one alone", check,
-            [](const Case& c) { return lawsApplyTo(c) && !c.graph; }};
+    return {"threads", "separate plans on several threads give the same bits as one alone",
+            check,     [](const Case& c) { return lawsApplyTo(c) && !c.graph; },
+            "",        {threadCount + 1, 3 * threadCount + 1}};
 }
 
 } // namespace fftcheck

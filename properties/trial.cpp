@@ -8,6 +8,7 @@
 namespace fftcheck {
 
 const Array& Trial::input() {
+    const std::lock_guard lock(_inputMutex);
     if (!_input) {
         _input = makeInput(subject);
     }
@@ -15,10 +16,30 @@ const Array& Trial::input() {
 }
 
 const Array& Trial::expected() {
+    const std::lock_guard lock(_expectedMutex);
     if (!_expected) {
         _expected = referenceResult(subject, input(), makeOperand(subject));
     }
     return *_expected;
+}
+
+void Trial::prepare() {
+    const std::lock_guard lock(_expectedMutex);
+    try {
+        if (!_finished) {
+            expected();
+        }
+    } catch (const std::exception&) {
+        return; // the check will meet it again, and report it
+    }
+}
+
+void Trial::finish() {
+    release();
+    const std::lock_guard lock(_expectedMutex);
+    _finished = true;
+    _input.reset();
+    _expected.reset();
 }
 
 Harness& Trial::harness() {

@@ -2,6 +2,8 @@
 
 #include "properties/harness.hpp"
 
+#include <mutex>
+
 namespace fftcheck {
 
 /// One case on one backend. Its properties share the plan, the input and the reference, each made on first use.
@@ -25,6 +27,11 @@ public:
     Harness& harness();
     /// Destroys the shared plan and its buffers.
     void release() { _harness.reset(); }
+    /// Makes the input and the reference ahead of need. Another thread may call this, and nothing else.
+    void prepare();
+    /// Frees everything, since the budget gives this job's memory to the next once its last result is in.
+    void finish();
+
     /// Executes the subject.
     Array run(const Array& values) { return harness().run(values, result); }
     /// Plans a related case, and notes it so that a known defect of that case is recognised.
@@ -42,6 +49,9 @@ public:
     bool expectRight(const Array& output, Symptom symptom = Symptom::wrongValues);
 
 private:
+    std::mutex _inputMutex;
+    std::recursive_mutex _expectedMutex;
+    bool _finished = false;
     std::optional<Array> _input;
     std::optional<Array> _expected;
     std::optional<Harness> _harness;

@@ -2,6 +2,8 @@
 
 #include "reference/fftw.hpp"
 
+#include <cstring>
+
 namespace fftcheck {
 namespace {
 
@@ -35,21 +37,30 @@ Array directConvolution(const Case& c, const Array& image, const Array& kernel) 
 } // namespace
 
 Array referenceTransform(const Case& c, const Array& input) {
-    const Precision precision = referencePrecision(c.precision);
-    const Layout from = Layout::packed({precision, c.kind != Kind::r2c}, inputDims(c), c.batch);
-    const Layout to = Layout::packed({precision, c.kind != Kind::c2r}, outputDims(c), c.batch);
+    // A large reference is the most that the host holds, so it is made in place. FFTW takes thrice as long to plan
+    // that.
+    const bool large = c.elements() >= parallelThreshold;
+    Case wide = plainCase(c);
+    wide.precision = referencePrecision(c.precision);
+    wide.inplace = large;
+    const Layout from = inputLayout(wide);
+    const Layout to = outputLayout(wide);
     if (input.size() != from.count() || input.element().complex != from.element.complex) {
         throw std::logic_error("the reference was given another case's input");
     }
-    Array in = input.converted(precision);
-    Array out(to.element, to.count());
-    const FftwPlan plan(c, from, to, in.data(), out.data(),
-                        c.elements() < parallelThreshold ? 1 : threadsForLargeCases);
+    Array in = input.converted(wide.precision, from.dims.back(), from.embed.back());
+    Array out(to.element, large ? 0 : to.count());
+    Array& data = large ? in : out;
+    const FftwPlan plan(c, from, to, in.data(), data.data(), large ? threadsForLargeCases : 1);
     if (!plan) {
         throw std::logic_error("FFTW has no plan for the reference");
     }
     plan.execute();
-    return out;
+    const Index rowBytes = to.dims.back() * to.element.bytes();
+    for (Index row = 1, rows = to.hasGaps() ? to.rowCount() : 0; row < rows; ++row) {
+        std::memmove(data.data() + row * rowBytes, data.data() + row * to.embed.back() * to.element.bytes(), rowBytes);
+    }
+    return std::move(data).reinterpreted(to.element, to.count());
 }
 
 Array referenceResult(const Case& c, const Array& input, const Array& second) {

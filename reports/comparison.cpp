@@ -3,6 +3,8 @@
 #include "reports/markup.hpp"
 #include "reports/table.hpp"
 
+#include <unordered_map>
+
 namespace fftcheck {
 namespace {
 
@@ -152,16 +154,19 @@ std::string changesText(const std::vector<Change>& changes, bool markdown) {
 Comparison compareReports(const Report& before, const Report& after) {
     Comparison comparison;
     Comparer comparer(comparison);
-    std::map<ResultKey, const Result*> later;
-    for (const Result& result : after.results) {
-        later[keyOf(result)] = &result;
+    std::unordered_map<std::uint64_t, std::size_t> unmatched;
+    for (std::size_t i = 0; i < after.results.size(); ++i) {
+        unmatched[keyOf(after.results[i])] = i;
     }
     for (const Result& result : before.results) {
-        const auto match = later.extract(keyOf(result));
-        comparer.compare(&result, match ? match.mapped() : nullptr);
+        const auto match = unmatched.extract(keyOf(result));
+        const Result later = match ? after.results[match.mapped()] : Result();
+        comparer.compare(&result, match ? &later : nullptr);
     }
-    for (const auto& added : later) {
-        comparer.compare(nullptr, added.second);
+    for (const Result* failure : after.results.failures()) {
+        if (unmatched.count(keyOf(*failure)) > 0) {
+            comparer.compare(nullptr, failure);
+        }
     }
     compareEnvironments(before, after, comparison);
     if (!before.complete) {

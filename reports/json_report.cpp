@@ -54,10 +54,31 @@ void readBackends(const Json& json, Report& report) {
     report.environment = factsFromJson(environment);
 }
 
-void readResults(const Json& json, Report& report) {
+/// Moves each result to `results` as it is parsed, and returns the rest of the document.
+Json parseApartFromResults(const std::string& text, ResultList& results) {
+    std::string section;
+    bool ours = true;
+    return Json::parse(text, [&](int depth, Json::parse_event_t event, const Json& parsed) {
+        if (depth == 1 && event == Json::parse_event_t::key) {
+            parsed.get_to(section);
+        } else if (depth == 1 && section == "schema") {
+            ours = parsed == reportSchema;
+        } else if (depth == 2 && section == "results" && event == Json::parse_event_t::object_end) {
+            if (ours) {
+                results.add(resultFromJson(jsonText(parsed)));
+            }
+            return false;
+        }
+        return true;
+    });
+}
+
+void validateResults(const Json& json, const ResultList& results) {
+    if (json.at("results") != Json::array()) {
+        throw BadInput("its results are not a list of objects");
+    }
     std::map<Status, std::size_t> statuses;
-    for (const Json& item : json.at("results")) {
-        const Result& result = report.results.emplace_back(resultFromJson(jsonText(item)));
+    for (const Result& result : results) {
         parseCase(result.caseText);
         const bool needsFinding = wasChecked(result.status) && result.status != Status::pass;
         if (needsFinding && result.findings.empty()) {
@@ -72,10 +93,11 @@ void readResults(const Json& json, Report& report) {
     }
 }
 
-Report reportOf(const Json& json) {
+Report reportOf(const Json& json, ResultList results) {
+    validateResults(json, results);
     Report report;
+    report.results = std::move(results);
     readBackends(json, report);
-    readResults(json, report);
     for (const Json& f : json.at("fixtures")) {
         report.fixtures.push_back({f.at("id"), f.at("backend"), f.at("verdict"), f.at("title"), f.at("fix")});
     }
@@ -95,10 +117,11 @@ Report reportOf(const Json& json) {
 Report parseJsonReport(const std::string& text, const std::string& file) {
     int schema = 0;
     try {
-        const Json json = Json::parse(text);
+        ResultList results;
+        const Json json = parseApartFromResults(text, results);
         json.at("schema").get_to(schema);
         if (schema == reportSchema) {
-            return reportOf(json);
+            return reportOf(json, std::move(results));
         }
     } catch (const std::exception& error) {
         throw BadInput(fmt::format("'{}' is damaged: {}; expected a report that fftcheck wrote", file, error.what()));

@@ -17,27 +17,32 @@ struct TestCase {
     std::string details;
 };
 
-TestCase testCaseOf(const Report& report, const std::vector<const Result*>& results) {
-    constexpr std::size_t mostDetailed = 10;
-    TestCase test{results.front()->backend, results.front()->property};
-    std::size_t failures = 0;
-    std::size_t checked = 0;
-    for (const Result* result : results) {
-        checked += wasChecked(result->status) ? 1 : 0;
-        if (report.countsAsFailure(*result) && failures++ < mostDetailed) {
-            test.details +=
-                fmt::format("{}: {}\n  {}\n", result->caseText, result->message(), repeatCommand(report, *result));
+/// The results of one property on one backend.
+class Group {
+public:
+    void add(const Report& report, const Result& result) {
+        constexpr std::size_t mostDetailed = 10;
+        _checked += wasChecked(result.status) ? 1 : 0;
+        _firstNote = _firstNote.empty() ? result.note : _firstNote;
+        if (report.countsAsFailure(result) && _failures++ < mostDetailed) {
+            _details += fmt::format("{}: {}\n  {}\n", result.caseText, result.message(), repeatCommand(report, result));
         }
     }
-    if (failures > 0) {
-        test.outcome = "failure";
-        test.message = fmt::format("{} of {} failed", failures, counted(checked, "case"));
-    } else if (checked == 0) {
-        test.outcome = "skipped";
-        test.message = results.front()->note;
+
+    TestCase asTest(const std::string& backend, const std::string& property) const {
+        if (_failures > 0) {
+            return {backend, property, "failure", fmt::format("{} of {} failed", _failures, counted(_checked, "case")),
+                    _details};
+        }
+        return _checked == 0 ? TestCase{backend, property, "skipped", _firstNote} : TestCase{backend, property};
     }
-    return test;
-}
+
+private:
+    std::size_t _checked = 0;
+    std::size_t _failures = 0;
+    std::string _firstNote;
+    std::string _details;
+};
 
 } // namespace
 
@@ -45,12 +50,12 @@ void writeJunit(const Report& report, std::ostream& out) {
     const bool incomplete = !report.verdict.gaps.empty();
     std::vector<TestCase> tests{{"run", "everything planned was checked", incomplete ? "error" : "",
                                  report.verdict.line, join(report.verdict.gaps, "\n")}};
-    std::map<std::pair<std::string, std::string>, std::vector<const Result*>> groups;
+    std::map<std::pair<std::string, std::string>, Group> groups;
     for (const Result& result : report.results) {
-        groups[{result.backend, result.property}].push_back(&result);
+        groups[{result.backend, result.property}].add(report, result);
     }
-    for (const auto& group : groups) {
-        tests.push_back(testCaseOf(report, group.second));
+    for (const auto& [name, group] : groups) {
+        tests.push_back(group.asTest(name.first, name.second));
     }
     const auto count = [&](const char* outcome) {
         return std::count_if(tests.begin(), tests.end(), [&](const TestCase& test) { return test.outcome == outcome; });

@@ -1,5 +1,6 @@
 #include "reports/tally.hpp"
 
+#include "core/bytes.hpp"
 #include "core/case_text.hpp"
 
 #include <unordered_set>
@@ -8,13 +9,13 @@ namespace fftcheck {
 
 Tally tallyOf(const Report& report, const std::string& backend) {
     Tally tally;
-    std::unordered_set<std::string_view> seen;
+    std::unordered_set<std::uint64_t> seen;
     for (const Result& result : report.results) {
         if (result.backend != backend) {
             continue;
         }
         ++tally.statuses[result.status];
-        if (wasChecked(result.status) && seen.insert(result.caseText).second) {
+        if (wasChecked(result.status) && seen.insert(digestOf(result.caseText)).second) {
             ++tally.cases;
             ++tally.sizeClasses[sizeClassOf(parseCase(result.caseText).shape)];
         }
@@ -45,10 +46,8 @@ CountRows countRowsOf(const Report& report) {
 
 std::vector<FailureGroup> groupFailures(const Report& report) {
     std::multimap<Index, const Result*> bySize;
-    for (const Result& result : report.results) {
-        if (isFailure(result.status)) {
-            bySize.emplace(parseCase(result.caseText).elements(), &result);
-        }
+    for (const Result* result : report.results.failures()) {
+        bySize.emplace(parseCase(result->caseText).elements(), result);
     }
     // Groups with no shrunk case come last: they are what shrinking had no time for.
     std::map<std::tuple<bool, std::string, Symptom, std::string>, FailureGroup> groups;

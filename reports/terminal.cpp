@@ -18,24 +18,32 @@ std::string andMore(std::size_t count, const char* noun) {
 
 /// What is not a pass and not a failure, each sort on one line.
 std::string remarksText(const Report& report) {
-    std::map<std::tuple<Status, std::string, std::string>, std::vector<const Result*>> sorts;
+    struct Sort {
+        Result first;
+        std::size_t count = 0;
+    };
+    std::map<std::tuple<Status, std::string, std::string>, Sort> sorts;
+    const auto add = [&](const Result& r, const std::string& reason) {
+        if (Sort& sort = sorts[{r.status, r.backend, reason}]; sort.count++ == 0) {
+            sort.first = r;
+        }
+    };
     for (const Result& r : report.results) {
         if (r.status == Status::known || r.status == Status::warn) {
-            sorts[{r.status, r.backend, r.fixture.empty() ? nameOf(r.findings.front().symptom) : r.fixture}].push_back(
-                &r);
+            add(r, r.fixture.empty() ? nameOf(r.findings.front().symptom) : r.fixture);
         } else if (r.status == Status::skipped) {
-            sorts[{r.status, r.backend, r.note.substr(0, r.note.find(':'))}].push_back(&r);
+            add(r, r.note.substr(0, r.note.find(':')));
         }
     }
     std::vector<Strings> rows;
     for (const auto& sort : sorts) {
-        const Result& first = *sort.second.front();
+        const Result& first = sort.second.first;
         const auto fixture = std::find_if(report.fixtures.begin(), report.fixtures.end(),
                                           [&](const FixtureRecord& f) { return f.id == first.fixture; });
         const std::string what = fixture != report.fixtures.end()
                                      ? fmt::format("{}: {}", fixture->id, fixture->title)
                                      : fmt::format("{}: {}", first.caseText, first.message());
-        rows.push_back({nameOf(first.status), first.backend, std::to_string(sort.second.size()), what});
+        rows.push_back({nameOf(first.status), first.backend, std::to_string(sort.second.count), what});
     }
     return tableText(rows);
 }
@@ -91,8 +99,9 @@ std::string countsText(const Report& report) {
 
 std::string resultsText(const Report& report) {
     std::string text;
-    for (auto first = report.results.begin(); first != report.results.end();) {
-        const auto last = std::find_if(first, report.results.end(), [&](const Result& r) {
+    const std::vector<Result> results(report.results.begin(), report.results.end());
+    for (auto first = results.begin(); first != results.end();) {
+        const auto last = std::find_if(first, results.end(), [&](const Result& r) {
             return r.backend != first->backend || r.caseText != first->caseText;
         });
         text += fmt::format("{} on {}\n", first->caseText, first->backend);

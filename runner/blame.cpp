@@ -27,22 +27,20 @@ std::vector<Case> cufftEquivalents(const Case& c) {
     return {plain};
 }
 
-void assignLayers(std::vector<Result>& results, const std::string& opencv, const BackendInfo& cufft,
-                  const WorkerOptions& options) {
+void assignLayers(const std::vector<Result*>& failures, const BackendInfo& cufft, const WorkerOptions& options) {
     std::vector<Job> jobs;
     std::vector<Result*> owners;
     std::vector<Result*> blamed;
-    for (Result& result : results) {
-        const Property* property = findProperty(result.property);
-        if (result.backend != opencv || !isFailure(result.status) || property == nullptr ||
-            property->name == "fftshift") {
+    for (Result* result : failures) {
+        const Property* property = findProperty(result->property);
+        if (property == nullptr || !property->transforms) {
             continue;
         }
-        blamed.push_back(&result);
-        for (const Case& equivalent : cufftEquivalents(parseCase(result.caseText))) {
+        blamed.push_back(result);
+        for (const Case& equivalent : cufftEquivalents(parseCase(result->caseText))) {
             const bool same = property->runsOn("cufft") && property->appliesTo(equivalent);
             jobs.push_back({equivalent, {same ? property->name : "accuracy"}});
-            owners.push_back(&result);
+            owners.push_back(result);
         }
     }
     const auto answers = jobs.empty() ? std::vector<Result>() : Pool(cufft, options).runEach(jobs);

@@ -9,7 +9,6 @@ std::vector<Case> cufftEquivalents(const Case& c);
 
 /// Sets `layer` on OpenCV's failures: "cuFFT" if the equivalent on `cufft` shows the same symptom,
 /// else "OpenCV". `options` must name the cuFFT library that OpenCV loaded.
-void assignLayers(std::vector<Result>& results, const std::string& opencv, const BackendInfo& cufft,
-                  const WorkerOptions& options);
+void assignLayers(const std::vector<Result*>& failures, const BackendInfo& cufft, const WorkerOptions& options);
 
 } // namespace fftcheck

@@ -5,8 +5,8 @@ namespace {
 
 constexpr Index mebibyte = Index{1} << 20;
 constexpr Footprint idleCpuWorker{32 * mebibyte, 0};
-/// A context, cuFFT's kernels and the JIT compiler.
-constexpr Footprint idleGpuWorker{400 * mebibyte, 640 * mebibyte};
+/// A context, cuFFT's kernels and the JIT compiler: 200 MiB and 540 MiB on an H100, and room for small buffers.
+constexpr Footprint idleGpuWorker{320 * mebibyte, 640 * mebibyte};
 
 } // namespace
 

@@ -1,15 +1,14 @@
 #include "runner/identity.hpp"
 
 #include "build_config.hpp"
-#include "core/case_text.hpp"
 
 namespace fftcheck {
 
 std::string selectionOf(const RunOptions& options) {
     std::uint64_t digest = 0;
     const auto add = [&](const std::string& text) { digest = scramble(digest + digestOf(text)); };
-    for (const Case& c : options.cases) {
-        add(caseText(c));
+    for (std::size_t i = 0; i < options.cases.size(); ++i) {
+        add(options.cases.text(i));
     }
     for (const Fixture& fixture : options.fixtures) {
         add(fixture.id + fixture.fixedIn);

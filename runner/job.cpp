@@ -1,8 +1,24 @@
 #include "runner/job.hpp"
 
 #include "core/layout.hpp"
+#include "properties/property.hpp"
 
 namespace fftcheck {
+namespace {
+
+/// What a cuFFT plan takes besides its buffers.
+Index planBytes(const Case& c, Index data) {
+    // A real transform of odd length is done as a complex one.
+    const Index complexData = c.isRealTransform() && c.shape.back() % 2 == 1 ? 2 * data : data;
+    if (largestPrimeFactor(c.shape) <= largestKernelPrime) {
+        return complexData;
+    }
+    // Bluestein's algorithm pads an axis to just over twice its length, in two buffers, and keeps tables as long.
+    const Index tables = 8 * *std::max_element(c.shape.begin(), c.shape.end()) * Element{c.precision, true}.bytes();
+    return complexData * 17 / 4 + tables + (c.kind == Kind::c2r ? data : 0);
+}
+
+} // namespace
 
 bool needsWholeGpu(const std::string& check) { return check == "memory" || check.find(':') != std::string::npos; }
 
@@ -13,27 +29,27 @@ Footprint footprintOf(const Job& job, bool onGpu) {
     const Index data = std::max(in.count() * in.element.bytes(), out.count() * out.element.bytes());
     const Index largerBuffer = std::max(in.extentBytes(), out.extentBytes());
     const Index buffers = c.inplace ? largerBuffer : in.extentBytes() + out.extentBytes();
-    // Bluestein's algorithm pads each axis to more than twice its length, in complex numbers.
-    const Index work = largestPrimeFactor(c.shape) > largestKernelPrime ? 6 * data : data;
-    const Index reference = data * in.element.wider().bytes() / in.element.bytes();
-
-    // In executions held at once, and in arrays on the host besides the reference's two.
-    Index executions = 0;
-    Index arrays = 0;
-    for (const auto& check : job.checks) {
-        const bool simple = check == "accuracy" || check == "round-trip" || check == "memory" || check == "fftshift" ||
-                            check == "measure:time";
-        if (check == "outer-product") {
-            executions = std::max<Index>(executions, job.checks.size() > 1 ? 2 : 1);
-        } else if (check != "measure:memory" && check != "optimal-size") {
-            executions = std::max<Index>(executions, check == "threads" ? 5 : check == "accuracy" ? 1 : 2);
-            arrays = std::max<Index>(arrays, simple ? 3 : 8);
-        }
-    }
-    const Index library = executions * (buffers + work);
-    const Index host = arrays == 0 ? 0 : arrays * data + 2 * reference + largerBuffer;
     // FFTW and cv::dft transform a few rows at a time, and need next to no work area.
-    return onGpu ? Footprint{host, library} : Footprint{host + executions * buffers, 0};
+    const Index plan = buffers + (onGpu ? planBytes(c, data) : 0);
+
+    Index library = 0;
+    Index arrays = 0;
+    bool reference = false;
+    for (const auto& check : job.checks) {
+        const Appetite appetite = appetiteOf(check);
+        library = std::max(library, appetite.plans * plan + appetite.backendArrays * data);
+        arrays = std::max<Index>(arrays, appetite.hostArrays);
+        reference = reference || appetite.reference;
+    }
+    // A buffer with gaps is checked in a copy on the host.
+    const bool packed = !c.advancedLayout() && in.offset + out.offset == 0 && !(c.inplace && c.isRealTransform());
+    const Index staging = packed || arrays == 0 ? 0 : largerBuffer + data;
+    // FFTW's tables and buffers for an axis reach several times its length.
+    const Index wide = (c.elements() < parallelThreshold ? 2 : 1) * data +
+                       6 * *std::max_element(c.shape.begin(), c.shape.end()) * Element{c.precision, true}.bytes();
+    const Index host =
+        arrays * data + staging + (reference ? wide * in.element.wider().bytes() / in.element.bytes() : 0);
+    return onGpu ? Footprint{host, library} : Footprint{host + library, 0};
 }
 
 double defaultTimeout(const Job& job) {

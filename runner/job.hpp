@@ -21,6 +21,9 @@ struct Job {
 struct Footprint {
     Index host = 0;
     Index device = 0;
+
+    Index total() const { return host + device; }
+    Footprint operator+(Footprint other) const { return {host + other.host, device + other.device}; }
 };
 
 /// Whether, with --exclusive, the check judges or disturbs the whole GPU, so that nothing may run beside it.

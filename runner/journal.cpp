@@ -6,8 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <sys/file.h>
 
-#include <fstream>
-
 namespace fftcheck {
 
 Journal::Journal(const std::filesystem::path& folder, bool resume)
@@ -22,15 +20,15 @@ Journal::Journal(const std::filesystem::path& folder, bool resume)
 std::size_t Journal::readBack() {
     // A full disk or a power cut leaves half a line, or zeros. Whatever follows that is run again.
     std::size_t whole = 0;
-    std::ifstream file(_path, std::ios::binary);
-    for (std::string line; std::getline(file, line) && !file.eof(); whole += line.size() + 1) {
+    _reader.open(_path, std::ios::binary);
+    for (std::string line; std::getline(_reader, line) && !_reader.eof(); whole += line.size() + 1) {
         try {
             if (startsWith(line, "{\"pin\"")) {
                 const Json pin = Json::parse(line);
                 _pins[pin.at("pin").get<std::string>()] = pin.at("value").get<std::string>();
-            } else if (Result result = resultFromJson(line);
+            } else if (const Result result = resultFromJson(line);
                        result.status != Status::skipped) { // there may be room now
-                _earlier[keyOf(result)] = result;
+                _earlier[keyOf(result)] = static_cast<std::streamoff>(whole);
             }
         } catch (const std::exception&) {
             break;
@@ -51,9 +49,15 @@ void Journal::pin(const std::string& what, const std::string& value) {
 
 void Journal::append(const Result& result) { appendLine(resultToJson(result)); }
 
-const Result* Journal::earlier(const ResultKey& key) const {
-    const auto found = _earlier.find(key);
-    return found == _earlier.end() ? nullptr : &found->second;
+std::optional<Result> Journal::earlier(std::uint64_t key) {
+    const auto found = _earlier.extract(key);
+    if (!found) {
+        return std::nullopt;
+    }
+    std::string line;
+    _reader.clear();
+    std::getline(_reader.seekg(found.mapped()), line);
+    return resultFromJson(line);
 }
 
 void Journal::appendLine(std::string line) {

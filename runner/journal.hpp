@@ -4,6 +4,8 @@
 #include "runner/descriptor.hpp"
 
 #include <filesystem>
+#include <fstream>
+#include <unordered_map>
 
 namespace fftcheck {
 
@@ -22,8 +24,8 @@ public:
     /// Notes something that every result depends on. Throws BadInput if the run being resumed had another value.
     void pin(const std::string& what, const std::string& value);
     void append(const Result& result);
-    /// What the run being resumed found; null if that is still to do.
-    const Result* earlier(const ResultKey& key) const;
+    /// What the run being resumed found; empty if that is still to do.
+    std::optional<Result> earlier(std::uint64_t key);
 
 private:
     /// Returns the length of the part that is whole.
@@ -33,7 +35,9 @@ private:
     std::string _path;
     Descriptor _file;
     std::map<std::string, std::string> _pins;
-    std::map<ResultKey, Result> _earlier;
+    /// Where each earlier result's line starts.
+    std::unordered_map<std::uint64_t, std::streamoff> _earlier;
+    std::ifstream _reader;
 };
 
 } // namespace fftcheck

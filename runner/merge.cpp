@@ -3,6 +3,8 @@
 #include "runner/identity.hpp"
 #include "runner/verdict.hpp"
 
+#include <utility>
+
 namespace fftcheck {
 namespace {
 
@@ -86,7 +88,9 @@ Report mergeShards(Shards shards) {
                 gaps.push_back(fmt::format("{}: {}", name, gap));
             }
         }
-        std::move(shard.results.begin(), shard.results.end(), std::back_inserter(merged.results));
+        for (const Result& result : std::exchange(shard.results, {})) {
+            merged.results.add(result);
+        }
         merged.complete = merged.complete && shard.complete;
         merged.seconds += shard.seconds;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backend.hpp"
+#include "core/case_list.hpp"
 #include "fixtures/fixture.hpp"
 
 namespace fftcheck {
@@ -37,7 +38,7 @@ struct RunOptions {
     bool requireGpu = false;
     std::optional<Tier> tier;
     /// The user's own.
-    std::vector<Case> cases;
+    CaseList cases;
     /// Known defects are matched against all of these.
     std::vector<Fixture> fixtures;
     /// The ids of those whose examples are run.

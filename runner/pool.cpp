@@ -1,32 +1,10 @@
 #include "runner/pool.hpp"
 
-#include "core/case_text.hpp"
-#include "core/json.hpp"
 #include "runner/interruption.hpp"
-#include "runner/run_check.hpp"
-
-#include <poll.h>
 
 #include <csignal>
 
 namespace fftcheck {
-namespace {
-
-constexpr double secondsToStart = 120;
-
-Result skipped(const std::string& why) {
-    Result result;
-    result.notChecked(Status::skipped, why);
-    return result;
-}
-
-Result showing(Symptom symptom, const std::string& message) {
-    Result result;
-    result.add(symptom, message);
-    return result;
-}
-
-} // namespace
 
 Pool::Pool(BackendInfo backend, WorkerOptions options) : _backend(std::move(backend)), _options(std::move(options)) {
     if (!_backend.unavailable.empty()) {
@@ -34,7 +12,7 @@ Pool::Pool(BackendInfo backend, WorkerOptions options) : _backend(std::move(back
     }
     std::signal(SIGCHLD, SIG_DFL); // if it was inherited as ignored, how a worker died would be lost
     for (const Worker& first = _workers.emplace_back(_backend, _options); !first.ready;) {
-        awaitWorkers();
+        awaitWorkers(HUGE_VAL);
     }
     const Machine machine;
     _mostWorkers = _budget.emplace(_options, _facts, machine.usableCores(), machine.availableMemory()).workers();
@@ -50,9 +28,7 @@ bool Pool::run(const std::vector<Job>& jobs, const Receiver& receiver) {
     for (std::size_t i = 0; i < jobs.size(); ++i) {
         Task task{i, 0, footprintOf(jobs[i], _budget->onGpu())};
         if (!_budget->fits(task.footprint, 1)) {
-            while (task.nextCheck < jobs[i].checks.size()) {
-                deliver(task, skipped(_budget->shortage(task.footprint)));
-            }
+            skipRest(task, _budget->shortage(task.footprint));
         } else {
             const bool wholeGpu = _options.exclusive && _budget->onGpu() &&
                                   std::any_of(jobs[i].checks.begin(), jobs[i].checks.end(), needsWholeGpu);
@@ -61,6 +37,7 @@ bool Pool::run(const std::vector<Job>& jobs, const Receiver& receiver) {
             (alone ? _alone : _together).push_back(task);
         }
     }
+    putInStartingOrder(_together);
     drain(_together, workers);
     if (!_alone.empty()) {
         keepWorkers(1);
@@ -79,177 +56,94 @@ std::vector<Result> Pool::runEach(const std::vector<Job>& jobs) {
 }
 
 void Pool::drain(std::deque<Task>& queue, int workers) {
-    const auto busy = [&] { return std::any_of(_workers.begin(), _workers.end(), [](auto& w) { return w.task; }); };
-    while (!queue.empty() || busy()) {
+    // Making a GPU context takes about this long, under a lock, so the pool grows only once work has waited as long.
+    constexpr double worthAWorker = 0.1;
+    double waited = 0;
+    const auto isBusy = [](const Worker& worker) { return !worker.tasks.empty(); };
+    while (!queue.empty() || std::any_of(_workers.begin(), _workers.end(), isBusy)) {
         _stopped = _stopped || interrupted();
         if (_stopped) {
-            _workers.remove_if([](const Worker& worker) { return worker.task.has_value(); });
+            _workers.remove_if(isBusy);
             return;
         }
-        assign(queue);
-        startWorkers(queue, std::min(workers, _mostWorkers));
-        awaitWorkers();
+        const bool waiting = assign(queue);
+        if (_workers.empty() || waited >= worthAWorker) {
+            startWorkers(queue, std::min(workers, _mostWorkers));
+            waited = 0;
+        }
+        // With tasks left and none waiting, a turn is about to end or memory to come free.
+        const Worker* holder = turnHolder();
+        const double turnLeft = holder != nullptr ? quickSeconds - holder->sinceJob.seconds() : quickSeconds;
+        const Stopwatch clock;
+        awaitWorkers(queue.empty() ? HUGE_VAL : std::max(0.0, waiting ? worthAWorker - waited : turnLeft));
+        waited += waiting ? clock.seconds() : 0;
     }
 }
 
 void Pool::startWorkers(const std::deque<Task>& queue, int most) {
-    // Making a GPU context is slow and takes a lock, so the pool grows only while the work lasts.
     const auto ready = std::count_if(_workers.begin(), _workers.end(), [](const Worker& w) { return w.ready; });
     const auto wanted =
-        std::min<Index>({most, std::max<Index>(1, 3 * ready), ready + static_cast<Index>(queue.size())});
+        std::min<Index>({most, std::max<Index>(1, 4 * ready), ready + static_cast<Index>(queue.size())});
     while (static_cast<Index>(_workers.size()) < wanted) {
         _workers.emplace_back(_backend, _options);
     }
 }
 
-void Pool::assign(std::deque<Task>& queue) {
+Pool::Worker* Pool::turnHolder() {
+    // Switching a GPU between processes takes longer than a small case, so quick jobs run fastest on one worker. The
+    // others get work only while that one is held up: by the compiler, or by a large case.
+    const auto holder = std::find_if(_workers.begin(), _workers.end(), [](const Worker& worker) {
+        return !worker.tasks.empty() && worker.sinceJob.seconds() < quickSeconds;
+    });
+    return _budget->onGpu() && holder != _workers.end() ? &*holder : nullptr;
+}
+
+bool Pool::assign(std::deque<Task>& queue) {
+    constexpr std::size_t mostSentAhead = 2;
     if (!queue.empty() && (*_jobs)[queue.front().job].freshProcess) {
-        _workers.remove_if([](const Worker& worker) { return !worker.fresh && !worker.task; });
+        _workers.remove_if([](const Worker& worker) { return !worker.fresh && worker.tasks.empty(); });
     }
     Footprint running;
     for (const Worker& worker : _workers) {
-        running.host += worker.task ? worker.task->footprint.host : 0;
-        running.device += worker.task ? worker.task->footprint.device : 0;
+        running = worker.tasks.empty() ? running : running + worker.tasks.front().footprint;
     }
+    const Worker* holder = turnHolder();
     for (Worker& worker : _workers) {
-        if (!worker.ready || worker.task) {
+        if (!worker.ready || (holder != nullptr && holder != &worker)) {
             continue;
         }
-        // Small jobs pass a large one that must wait for room.
-        const auto next = std::find_if(queue.begin(), queue.end(), [&](const Task& task) {
-            return (running.host == 0 && running.device == 0) ||
-                   _budget->fits({running.host + task.footprint.host, running.device + task.footprint.device},
-                                 _mostWorkers);
-        });
-        if (next == queue.end()) {
-            return;
-        }
-        running = {running.host + next->footprint.host, running.device + next->footprint.device};
-        Job rest = (*_jobs)[next->job];
-        rest.checks.erase(rest.checks.begin(), rest.checks.begin() + static_cast<Index>(next->nextCheck));
-        worker.task = *next;
-        worker.fresh = false;
-        worker.clock = {};
-        queue.erase(next);
-        worker.process.channel().send(encodeJob(rest)); // if it has died, awaitWorkers finds out
-    }
-}
-
-double Pool::timeoutOf(const Worker& worker) const {
-    if (worker.task) {
-        return _options.timeout.value_or(defaultTimeout((*_jobs)[worker.task->job]));
-    }
-    return worker.ready ? HUGE_VAL : secondsToStart;
-}
-
-void Pool::awaitWorkers() {
-    std::vector<pollfd> sockets;
-    double seconds = 0.25; // a signal may come just before poll, so look again soon
-    for (const Worker& worker : _workers) {
-        sockets.push_back({worker.process.socket(), POLLIN, 0});
-        seconds = std::clamp(timeoutOf(worker) - worker.clock.seconds(), 0.0, seconds);
-    }
-    poll(sockets.data(), sockets.size(), static_cast<int>(std::ceil(seconds * 1e3)));
-
-    auto socket = sockets.begin();
-    for (Worker& worker : _workers) {
-        if (socket++->revents == 0) {
-            if (worker.clock.seconds() > timeoutOf(worker)) {
-                handleSilence(worker, true);
+        if (worker.tasks.empty()) {
+            // Small jobs pass a large one that must wait for room.
+            const auto next = std::find_if(queue.begin(), queue.end(), [&](const Task& task) {
+                return running.total() == 0 || _budget->fits(running + task.footprint, _mostWorkers);
+            });
+            if (next == queue.end()) {
+                return false;
             }
-        } else if (!worker.process.channel().receive()) {
-            handleSilence(worker, false);
+            running = running + next->footprint;
+            send(worker, *next);
+            queue.erase(next);
+            holder = turnHolder();
         }
-        while (const auto line = worker.ended ? std::nullopt : worker.process.channel().takeLine()) {
-            hear(worker, *line);
-        }
-    }
-    _workers.remove_if([](const Worker& worker) { return worker.ended; });
-}
-
-void Pool::hear(Worker& worker, const std::string& line) {
-    if (!worker.ready) {
-        const Greeting greeting = decodeGreeting(line);
-        if (!greeting.error.empty()) {
-            return failedToStart(worker, greeting.error);
-        }
-        _facts = _budget ? _facts : greeting.facts;
-        worker.ready = true;
-        return;
-    }
-    Result result = resultFromJson(line);
-    Task& task = worker.task.value();
-    if (result.has(Symptom::gpuFault)) {
-        abandon(task, std::move(result));
-        worker.ended = true;
-    } else if (result.status == Status::skipped && startsWith(result.note, outOfMemoryNote) && tryAgainAlone(task)) {
-        worker.ended = true;
-    } else {
-        // On the host, a stray write may have gone past the guards into the heap, and crash a later case.
-        worker.tainted = worker.tainted || result.has(Symptom::strayWrite);
-        deliver(task, std::move(result));
-        worker.clock = {};
-        if (task.nextCheck == (*_jobs)[task.job].checks.size()) {
-            worker.task.reset();
-            worker.ended = worker.tainted && !_budget->onGpu();
+        // A worker on a run of quick jobs should not wait for us between them.
+        while (worker.lastJobWasQuick && worker.sinceJob.seconds() < quickSeconds &&
+               worker.tasks.size() <= mostSentAhead && !queue.empty() && queue.front().isSlight()) {
+            send(worker, queue.front());
+            queue.pop_front();
         }
     }
+    return !queue.empty() && holder == nullptr;
 }
 
-void Pool::handleSilence(Worker& worker, bool timedOut) {
-    const double allowed = timeoutOf(worker);
-    const auto ending = worker.process.stop();
-    worker.ended = true;
-    if (!worker.ready) {
-        failedToStart(worker, timedOut ? fmt::format("it did not start within {:g} s", allowed) : ending.description);
-    } else if (!worker.task || ((timedOut || ending.killed) && tryAgainAlone(*worker.task))) {
-        return;
-    } else if (timedOut) {
-        abandon(*worker.task, showing(Symptom::timeout, fmt::format("no answer within {:g} s, twice", allowed)));
-    } else {
-        abandon(*worker.task, ending.killed ? skipped("the worker was killed twice, most likely for want of memory")
-                                            : showing(Symptom::crash, ending.description));
+void Pool::send(Worker& worker, const Task& task) {
+    if (worker.tasks.empty()) {
+        worker.sinceCheck = worker.sinceJob = {};
     }
-}
-
-void Pool::failedToStart(Worker& worker, const std::string& why) {
-    worker.ended = true;
-    const auto others = std::count_if(_workers.begin(), _workers.end(), [](const Worker& w) { return !w.ended; });
-    if (others == 0) {
-        throw Unavailable(why);
-    }
-    _mostWorkers = static_cast<int>(others);
-}
-
-bool Pool::tryAgainAlone(const Task& task) {
-    if (!task.secondTry) {
-        _alone.push_back({task.job, task.nextCheck, task.footprint, true, true});
-    }
-    return !task.secondTry;
-}
-
-void Pool::abandon(Task task, Result result) {
-    const Strings& checks = (*_jobs)[task.job].checks;
-    const std::string why = fmt::format("not run: the worker was lost in '{}'", checks[task.nextCheck]);
-    // A crash is quick, and may be a known one that should hide nothing. Waiting for every check to hang is not.
-    const bool goOn = result.status == Status::crash;
-    deliver(task, std::move(result));
-    if (goOn && task.nextCheck < checks.size()) {
-        (task.alone ? _alone : _together).push_front(task);
-    }
-    while (!goOn && task.nextCheck < checks.size()) {
-        deliver(task, skipped(why));
-    }
-}
-
-void Pool::deliver(Task& task, Result result) {
-    const Job& job = (*_jobs)[task.job];
-    result.backend = _backend.name;
-    result.property = job.checks[task.nextCheck++];
-    result.caseText = result.caseText.empty() ? caseText(job.subject) : result.caseText;
-    result.exampleOf = job.exampleOf;
-    task.secondTry = false;
-    _stopped = !(*_receiver)(task.job, std::move(result)) || _stopped;
+    worker.tasks.push_back(task);
+    worker.fresh = false;
+    Job rest = (*_jobs)[task.job];
+    rest.checks.erase(rest.checks.begin(), rest.checks.begin() + static_cast<Index>(task.nextCheck));
+    worker.process.channel().send(encodeJob(rest)); // if it has died, awaitWorkers finds out
 }
 
 void Pool::keepWorkers(std::size_t count) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "runner/budget.hpp"
+#include "runner/task.hpp"
 #include "runner/worker_process.hpp"
 
-#include <deque>
 #include <list>
 
 namespace fftcheck {
@@ -32,15 +32,9 @@ public:
     std::vector<Result> runEach(const std::vector<Job>& jobs);
 
 private:
-    /// What is left of a job.
-    struct Task {
-        std::size_t job;
-        std::size_t nextCheck;
-        Footprint footprint;
-        bool alone = false;
-        /// At its current check.
-        bool secondTry = false;
-    };
+    /// A job that ends within this time was mostly the driver's work, not the compiler's or the host's.
+    static inline const double quickSeconds = getenv("QS") ? atof(getenv("QS")) : 0.003;
+
     struct Worker {
         Worker(const BackendInfo& backend, const WorkerOptions& options) : process(backend, options) {}
         WorkerProcess process;
@@ -48,24 +42,37 @@ private:
         bool fresh = true;
         bool tainted = false;
         bool ended = false;
-        std::optional<Task> task;
-        /// Since it started, or was given its task.
-        Stopwatch clock;
+        /// The one that it is running, then any that it was sent ahead.
+        std::deque<Task> tasks;
+        /// Since it started, or began its current check.
+        Stopwatch sinceCheck;
+        Stopwatch sinceJob;
+        bool lastJobWasQuick = false;
+
+        Task takeTask();
     };
 
+    // Giving out work: pool.cpp.
     void drain(std::deque<Task>& queue, int workers);
     void startWorkers(const std::deque<Task>& queue, int most);
-    void assign(std::deque<Task>& queue);
-    void awaitWorkers();
+    /// True if a task could start and has no worker.
+    bool assign(std::deque<Task>& queue);
+    void send(Worker& worker, const Task& task);
+    /// The worker that has the GPU to itself for now; null if none has.
+    Worker* turnHolder();
+    void keepWorkers(std::size_t count);
+
+    // Hearing back: pool_events.cpp.
+    void awaitWorkers(double mostSeconds);
     void hear(Worker& worker, const std::string& line);
     void handleSilence(Worker& worker, bool timedOut);
     void failedToStart(Worker& worker, const std::string& why);
     /// The worker is lost, and the current check gets `result`.
     void abandon(Task task, Result result);
     void deliver(Task& task, Result result);
+    void skipRest(Task task, const std::string& why);
     bool tryAgainAlone(const Task& task);
     double timeoutOf(const Worker& worker) const;
-    void keepWorkers(std::size_t count);
 
     BackendInfo _backend;
     WorkerOptions _options;

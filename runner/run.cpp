@@ -4,6 +4,8 @@
 #include "fixtures/matching.hpp"
 #include "reference/fftw.hpp"
 #include "runner/blame.hpp"
+#include "runner/fixture_records.hpp"
+#include "runner/gaps.hpp"
 #include "runner/identity.hpp"
 #include "runner/interruption.hpp"
 #include "runner/schedule.hpp"
@@ -31,11 +33,12 @@ public:
             } catch (const Unavailable& reason) {
                 record.unavailable = reason.what();
             }
-            recordFixtures(record);
+            const auto fixtures = fixtureRecords(_options, record, _report.results);
+            _report.fixtures.insert(_report.fixtures.end(), fixtures.begin(), fixtures.end());
         }
         _report.complete = !interrupted();
         _report.seconds = clock.seconds();
-        _report.verdict = judge(_report, gaps());
+        _report.verdict = judge(_report, _gaps.list(_options, _report));
         return std::move(_report);
     }
 
@@ -53,54 +56,47 @@ private:
     }
 
     void checkBackend(const BackendInfo& backend, BackendRecord& record, double extraSeconds) {
+        if (!backend.unavailable.empty()) {
+            throw Unavailable(backend.unavailable);
+        }
         Schedule schedule(_options, backend);
-        const auto jobs = backend.unavailable.empty() ? schedule.firstRound() : std::vector<Job>();
-        if (interrupted() || (jobs.empty() && backend.unavailable.empty() && extraSeconds == 0)) {
+        if (interrupted() || (schedule.planned() == 0 && extraSeconds == 0)) {
             return;
         }
         {
             Pool pool(backend, _options.workers);
             record.facts = pool.facts();
+            record.planned = schedule.planned();
             _journal.pin(backend.name, libraryIdentity(record.facts));
-            for (const Job& job : jobs) {
-                record.planned += job.checks.size();
-            }
             _observer.onStage(backend.name, "checking", record.planned);
-            runInOrder(pool, jobs, [] { return true; });
-            for (const Stopwatch clock; clock.seconds() < extraSeconds && !interrupted();) {
-                const auto more = schedule.anotherRound();
-                record.planned += runInOrder(pool, more, [&] { return clock.seconds() < extraSeconds; });
+            while (!interrupted() && runRound(pool, schedule.nextRound(), [] { return true; }) > 0) {
             }
-            if (hasFailures(backend.name)) {
+            for (const Stopwatch clock; clock.seconds() < extraSeconds && !interrupted();) {
+                record.planned += runRound(pool, schedule.drawnRound(), [&] { return clock.seconds() < extraSeconds; });
+            }
+            if (const auto failures = failuresOf(backend.name); !failures.empty()) {
                 _observer.onStage(backend.name, "shrinking failures", record.planned);
-                Shrinker(pool, _options.fixtures).shrinkFailures(_report.results);
+                Shrinker(pool, _options.fixtures).shrinkFailures(failures);
             }
         }
         if (backend.name == "opencv") {
             WorkerOptions onItsCufft = _options.workers;
             onItsCufft.backend.cufftLibrary = textFact(record.facts, "cufft_path");
-            assignLayers(_report.results, backend.name, describeBackend("cufft"), onItsCufft);
+            assignLayers(failuresOf(backend.name), describeBackend("cufft"), onItsCufft);
         }
     }
 
     /// Adds the results in the jobs' order, whichever worker was first, and returns how many there were.
-    std::size_t runInOrder(Pool& pool, const std::vector<Job>& jobs, const std::function<bool()>& goOn) {
-        std::map<std::pair<std::size_t, std::ptrdiff_t>, Result> ordered; // by job and check
-        const auto accept = [&](std::size_t job, Result result) {
+    std::size_t runRound(Pool& pool, const std::vector<Job>& jobs, const std::function<bool()>& goOn) {
+        std::vector<std::uint64_t> ranks;
+        const auto accept = [&](std::size_t job, const Result& result) {
             const Strings& checks = jobs[job].checks;
             if (jobs[job].required) {
-                noteRequired(result);
+                _gaps.noteRequired(result);
             }
             _observer.onResult(result);
-            const auto check = std::find(checks.begin(), checks.end(), result.property) - checks.begin();
-            ordered[{job, check}] = std::move(result);
-        };
-        const auto keep = [&] {
-            const std::size_t count = ordered.size();
-            while (!ordered.empty()) {
-                _report.results.push_back(std::move(ordered.extract(ordered.begin()).mapped()));
-            }
-            return count;
+            _report.results.add(result);
+            ranks.push_back((job << 16) + (std::find(checks.begin(), checks.end(), result.property) - checks.begin()));
         };
 
         std::vector<Job> left;
@@ -108,9 +104,11 @@ private:
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             Job rest = jobs[i];
             rest.checks.clear();
-            const std::string text = caseText(rest.subject);
+            Result wanted{pool.backend().name, "", caseText(rest.subject)};
+            wanted.exampleOf = rest.exampleOf;
             for (const auto& check : jobs[i].checks) {
-                if (const Result* done = _journal.earlier({pool.backend().name, text, check, rest.exampleOf})) {
+                wanted.property = check;
+                if (const auto done = _journal.earlier(keyOf(wanted))) {
                     accept(i, *done);
                 } else {
                     rest.checks.push_back(check);
@@ -121,98 +119,29 @@ private:
                 origins.push_back(i);
             }
         }
-        try {
-            pool.run(left, [&](std::size_t job, Result result) {
-                matchKnownDefects(result, _options.fixtures, pool.facts());
-                _journal.append(result);
-                accept(origins[job], std::move(result));
-                return goOn();
-            });
-        } catch (const Unavailable&) {
-            keep();
-            throw;
-        }
-        return keep();
+
+        pool.run(left, [&](std::size_t job, Result result) {
+            matchKnownDefects(result, _options.fixtures, pool.facts());
+            _journal.append(result);
+            accept(origins[job], result);
+            return goOn();
+        });
+        _report.results.sortLast(ranks);
+        return ranks.size();
     }
 
-    bool hasFailures(const std::string& backend) const {
-        return std::any_of(_report.results.begin(), _report.results.end(),
-                           [&](const Result& r) { return r.backend == backend && isFailure(r.status); });
-    }
-
-    void noteRequired(const Result& result) {
-        if (result.status == Status::skipped) {
-            _skipped.try_emplace(fmt::format("'{}' was skipped on {}", result.caseText, result.backend), result.note);
-        }
-        // A backend may have no way to run a case, as long as another has.
-        Attempt& attempt = _attempts[result.caseText];
-        if (result.status == Status::unsupported) {
-            attempt.whyUnsupported = result.note;
-        } else if (result.property != "fftshift" && result.property != "optimal-size") {
-            attempt.transformed = true;
-        }
-    }
-
-    Strings gaps() const {
-        Strings found;
-        for (const auto& [what, why] : _skipped) {
-            found.push_back(fmt::format("{}: {}", what, why));
-        }
-        for (const Case& c : _options.cases) {
-            const auto attempt = _attempts.find(caseText(c));
-            if (attempt == _attempts.end()) {
-                if (_options.shard.holds(c) && !_report.results.empty() && _report.complete) {
-                    found.push_back(fmt::format("no chosen property applies to '{}'", caseText(c)));
-                }
-            } else if (!attempt->second.transformed && !attempt->second.whyUnsupported.empty()) {
-                found.push_back(
-                    fmt::format("no backend could run '{}': {}", attempt->first, attempt->second.whyUnsupported));
-            }
-        }
-        for (const auto& id : _options.namedFixtures) {
-            const auto ran = [&](const Result& result) { return result.exampleOf == id && wasChecked(result.status); };
-            if (_options.shard.count == 1 && std::none_of(_report.results.begin(), _report.results.end(), ran)) {
-                found.push_back(fmt::format("the fixture '{}' ran on no backend", id));
-            }
-        }
-        return found;
-    }
-
-    void recordFixtures(const BackendRecord& backend) {
-        // A defect may show in other cases than its examples.
-        std::map<std::string, std::vector<const Result*>> evidence;
-        for (const Result& result : _report.results) {
-            for (const std::string* id : {&result.exampleOf, &result.fixture}) {
-                if (result.backend == backend.name && !id->empty()) {
-                    evidence[*id].push_back(&result);
-                }
-            }
-        }
-        const Strings& chosen = _options.fixturesToRun;
-        for (const Fixture& fixture : _options.fixtures) {
-            const bool asked = std::count(chosen.begin(), chosen.end(), fixture.id) > 0 && fixture.runsOn(backend.name);
-            if (asked || evidence.count(fixture.id) > 0) {
-                const bool heldBack =
-                    fixture.needsExclusive && !_options.workers.exclusive && backend.unavailable.empty();
-                _report.fixtures.push_back({fixture.id, backend.name,
-                                            heldBack ? "not requested" : fixtureVerdict(fixture, evidence[fixture.id]),
-                                            fixture.title, fixture.fix});
-            }
-        }
+    std::vector<Result*> failuresOf(const std::string& backend) {
+        auto failures = _report.results.failures();
+        const auto isOthers = [&](const Result* result) { return result->backend != backend; };
+        failures.erase(std::remove_if(failures.begin(), failures.end(), isOthers), failures.end());
+        return failures;
     }
 
     const RunOptions& _options;
     Journal& _journal;
     Observer& _observer;
     Report _report;
-    // Of the cases that the run is no check without.
-    struct Attempt {
-        bool transformed = false;
-        std::string whyUnsupported;
-    };
-    std::map<std::string, Attempt> _attempts;
-    /// Each with its reason.
-    std::map<std::string, std::string> _skipped;
+    Gaps _gaps;
 };
 
 } // namespace

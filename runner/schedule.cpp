@@ -4,14 +4,41 @@
 #include "properties/property.hpp"
 #include "runner/tiers.hpp"
 
+#include <utility>
+
 namespace fftcheck {
 namespace {
 
-constexpr Index largeCase = Index{1} << 20;
+constexpr std::size_t mostJobsInRound = 1 << 14;
 /// The smoke tier's only larger cases are its founding sizes.
 constexpr Index largestSmokeExample = Index{1} << 24;
 
 } // namespace
+
+Schedule::Schedule(const RunOptions& options, const BackendInfo& backend) : _options(options), _backend(backend) {
+    const Strings all = propertyNames();
+    std::copy_if(all.begin(), all.end(), std::back_inserter(_chosenProperties),
+                 [&](const std::string& name) { return wanted(name); });
+    const auto count = [&](const std::vector<Job>& jobs) {
+        for (const Job& job : jobs) {
+            _planned += job.checks.size();
+        }
+    };
+    // The user's cases are only counted and claimed here. Their jobs are made again for their round.
+    for (std::size_t i = 0; i < options.cases.size(); ++i) {
+        std::vector<Job> jobs;
+        addWithTiming({options.cases[i], _chosenProperties, true}, jobs);
+        _hasJobs.push_back(!jobs.empty());
+        count(jobs);
+    }
+    for (const Job& job : options.tier ? tierJobs(*options.tier, backend.dialect, options.seed) : std::vector<Job>()) {
+        addWithTiming(job, _ownJobs);
+    }
+    for (const Fixture& fixture : options.fixtures) {
+        addExamples(fixture, _ownJobs);
+    }
+    count(_ownJobs);
+}
 
 bool Schedule::wanted(const std::string& check) const {
     const Strings& globs = _options.only;
@@ -19,7 +46,7 @@ bool Schedule::wanted(const std::string& check) const {
            std::any_of(globs.begin(), globs.end(), [&](auto& glob) { return matchesGlob(check, glob); });
 }
 
-void Schedule::add(Job job, std::vector<Job>& jobs) {
+void Schedule::add(Job job, std::vector<Job>& jobs, Repeats repeats) {
     if (!_options.shard.holds(job.subject)) {
         return;
     }
@@ -30,7 +57,7 @@ void Schedule::add(Job job, std::vector<Job>& jobs) {
         const Property* property = findProperty(check);
         const bool applies =
             property == nullptr || (property->runsOn(_backend.name) && property->appliesTo(job.subject));
-        if (applies && wanted(check) && _scheduled.insert(digestOf(key + check)).second) {
+        if (applies && wanted(check) && (_scheduled.insert(digestOf(key + check)).second || repeats == Repeats::keep)) {
             (_options.workers.exclusive && _backend.onGpu && needsWholeGpu(check) ? apart : together).push_back(check);
         }
     }
@@ -39,6 +66,14 @@ void Schedule::add(Job job, std::vector<Job>& jobs) {
             job.checks = *checks;
             jobs.push_back(job);
         }
+    }
+}
+
+void Schedule::addWithTiming(const Job& job, std::vector<Job>& jobs, Repeats repeats) {
+    add(job, jobs, repeats);
+    // For `compare`.
+    if (_options.tier && _options.workers.exclusive && _backend.onGpu && job.required && job.subject.hasRightAnswer()) {
+        add({job.subject, {"measure:time"}}, jobs, repeats);
     }
 }
 
@@ -55,44 +90,23 @@ void Schedule::addExamples(const Fixture& fixture, std::vector<Job>& jobs) {
     }
 }
 
-std::vector<Job> Schedule::firstRound() {
+std::vector<Job> Schedule::nextRound() {
     std::vector<Job> jobs;
-    const Strings all = propertyNames();
-    for (const Case& c : _options.cases) {
-        add({c, all, true}, jobs);
-    }
-    if (_options.tier) {
-        for (Job& job : tierJobs(*_options.tier, _backend.dialect, _options.seed)) {
-            add(std::move(job), jobs);
+    for (; _nextCase < _hasJobs.size() && jobs.size() < mostJobsInRound; ++_nextCase) {
+        if (_hasJobs[_nextCase]) {
+            addWithTiming({_options.cases[_nextCase], _chosenProperties, true}, jobs, Repeats::keep);
         }
     }
-    if (_options.tier && _options.workers.exclusive && _backend.onGpu) {
-        // For `compare`. Schedule::add drops the repeats.
-        for (std::size_t i = 0, count = jobs.size(); i < count; ++i) {
-            if (jobs[i].required && jobs[i].subject.hasRightAnswer()) {
-                add({jobs[i].subject, {"measure:time"}}, jobs);
-            }
-        }
-    }
-    for (const Fixture& fixture : _options.fixtures) {
-        addExamples(fixture, jobs);
-    }
-    const auto weight = [](const Job& job) {
-        const Index size = job.subject.elements();
-        return size < largeCase ? 0 : size * scalarBytes(job.subject.precision);
-    };
-    std::stable_sort(jobs.begin(), jobs.end(), [&](const Job& a, const Job& b) { return weight(a) > weight(b); });
+    std::vector<Job> own = std::exchange(_ownJobs, {});
+    jobs.insert(jobs.end(), std::make_move_iterator(own.begin()), std::make_move_iterator(own.end()));
     return jobs;
 }
 
-std::vector<Job> Schedule::anotherRound() {
+std::vector<Job> Schedule::drawnRound() {
     std::vector<Job> jobs;
-    for (Job& job : drawnJobs(Tier::standard, _backend.dialect, scramble(scramble(_options.seed) + ++_round))) {
+    const std::uint64_t seed = scramble(scramble(_options.seed) + ++_drawnRounds);
+    for (Job& job : drawnJobs(Tier::standard, _backend.dialect, seed)) {
         add(std::move(job), jobs);
-    }
-    // A round may be cut short, so no family of cases may always come last.
-    for (std::size_t i = jobs.size(); i > 1; --i) {
-        std::swap(jobs[i - 1], jobs[scramble(i) % i]);
     }
     return jobs;
 }

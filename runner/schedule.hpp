@@ -8,25 +8,37 @@
 namespace fftcheck {
 
 /// Turns what the user asked for into one backend's jobs: only checks that apply, were chosen and fall in this
-/// shard, and none twice.
+/// shard, and none twice. They come in rounds, so that a million are never held at once.
 class Schedule {
 public:
-    Schedule(const RunOptions& options, const BackendInfo& backend) : _options(options), _backend(backend) {}
+    Schedule(const RunOptions& options, const BackendInfo& backend);
 
-    /// The user's cases, the tier's and the fixtures' examples, the longest first.
-    std::vector<Job> firstRound();
+    /// The checks in all that `nextRound` gives.
+    std::size_t planned() const { return _planned; }
+    /// The user's cases, the tier's and the fixtures' examples. Empty when there are no more.
+    std::vector<Job> nextRound();
     /// Cases that no earlier round had.
-    std::vector<Job> anotherRound();
+    std::vector<Job> drawnRound();
 
 private:
+    enum class Repeats { drop, keep };
+
     bool wanted(const std::string& check) const;
-    void add(Job job, std::vector<Job>& jobs);
+    void add(Job job, std::vector<Job>& jobs, Repeats repeats = Repeats::drop);
+    void addWithTiming(const Job& job, std::vector<Job>& jobs, Repeats repeats = Repeats::drop);
     void addExamples(const Fixture& fixture, std::vector<Job>& jobs);
 
     const RunOptions& _options;
     const BackendInfo& _backend;
+    Strings _chosenProperties;
     std::unordered_set<std::uint64_t> _scheduled;
-    std::uint64_t _round = 0;
+    std::size_t _planned = 0;
+    /// For each of the user's cases, whether it has anything to run.
+    std::vector<bool> _hasJobs;
+    std::size_t _nextCase = 0;
+    /// The tier's and the fixtures', until they are given out.
+    std::vector<Job> _ownJobs;
+    std::uint64_t _drawnRounds = 0;
 };
 
 } // namespace fftcheck

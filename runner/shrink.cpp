@@ -24,15 +24,14 @@ Shrinker::Failure Shrinker::failureOf(const Result& result) {
 
 bool Shrinker::spent() const { return _tried.size() >= mostTries || _clock.seconds() > mostSeconds || interrupted(); }
 
-void Shrinker::shrinkFailures(std::vector<Result>& results) {
+void Shrinker::shrinkFailures(const std::vector<Result*>& failures) {
     // Each sort of failure gets its turn before any gets a second, so that a common one cannot use up the allowance.
     using Sort = std::tuple<Failure, Kind, bool>;
     std::map<Sort, std::multimap<Index, Result*>> bySize;
-    for (Result& result : results) {
-        if (result.backend == _pool.backend().name && isFailure(result.status) &&
-            findProperty(result.property) != nullptr) {
-            const Case c = parseCase(result.caseText);
-            bySize[{failureOf(result), c.kind, is16Bit(c.precision)}].emplace(c.elements(), &result);
+    for (Result* result : failures) {
+        if (findProperty(result->property) != nullptr) {
+            const Case c = parseCase(result->caseText);
+            bySize[{failureOf(*result), c.kind, is16Bit(c.precision)}].emplace(c.elements(), result);
         }
     }
     std::multimap<std::pair<Index, Index>, Result*> byTurn; // within a turn, the commonest first

@@ -11,7 +11,7 @@ public:
     Shrinker(Pool& pool, const std::vector<Fixture>& fixtures) : _pool(pool), _fixtures(fixtures) {}
 
     /// Sets `shrunk` on failures, the smallest first, until the run's allowance of tries or time is spent.
-    void shrinkFailures(std::vector<Result>& results);
+    void shrinkFailures(const std::vector<Result*>& failures);
 
 private:
     /// The symptom that makes a result fail, and the fixture that it is a regression of.

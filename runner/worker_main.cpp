@@ -1,15 +1,15 @@
 // The process in which a library runs. Usage: fftcheck-worker MODULE DEVICE CUFFT exclusive|shared
 
 #include "core/json.hpp"
-#include "runner/protocol.hpp"
+#include "runner/inbox.hpp"
 #include "runner/run_check.hpp"
 
 #include <dlfcn.h>
 #include <malloc.h>
 #include <unistd.h>
 
-#include <climits>
 #include <cstdio>
+#include <thread>
 
 namespace fftcheck {
 namespace {
@@ -23,12 +23,12 @@ Backend* loadBackend(const std::string& module, const BackendSettings& settings)
     return reinterpret_cast<decltype(&fftcheckCreateBackend)>(create)(settings);
 }
 
-void answer(const Job& job, Trial& trial, const LineChannel& parent) {
-    for (const auto& check : job.checks) {
+void answer(const Strings& checks, Trial& trial, const LineChannel& parent) {
+    for (const auto& check : checks) {
         const Result result = runCheck(trial, check);
         const bool faulted = result.has(Symptom::gpuFault);
-        if (&check == &job.checks.back() && !faulted) {
-            trial.release(); // first, so that a crash in destroying the plan counts against this case
+        if (&check == &checks.back() && !faulted) {
+            trial.finish(); // first, so that a crash in destroying the plan counts against this case
         }
         if (!parent.send(resultToJson(result)) || faulted) {
             _exit(0);
@@ -37,11 +37,11 @@ void answer(const Job& job, Trial& trial, const LineChannel& parent) {
 }
 
 void serve(const Strings& arguments) {
-    // Page faults are most of the cost of a large array, so freed ones are reused until their job ends.
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
-
-    LineChannel parent(workerSocket);
+    // Page faults are most of the cost of an array, so freed ones are reused, up to a size that budgets can ignore.
+    constexpr int largestReused = 16 << 20;
+    mallopt(M_MMAP_THRESHOLD, largestReused);
+    mallopt(M_TRIM_THRESHOLD, 4 * largestReused);
+    const LineChannel parent(workerSocket);
     Backend* backend = nullptr; // never destroyed: unloading CUDA takes longer than most jobs, and can hang
     const Stopwatch starting;
     double startSeconds = 0;
@@ -53,19 +53,13 @@ void serve(const Strings& arguments) {
         parent.send(encodeGreeting({{}, error.what()}));
         return;
     }
-    while (parent.receive()) {
-        while (const auto line = parent.takeLine()) {
-            const Job job = decodeJob(*line);
-            {
-                Trial trial(*backend, job.subject, arguments.at(3) == "exclusive");
-                trial.startSeconds = startSeconds;
-                answer(job, trial, parent);
-            }
-            if (job.subject.elements() >= parallelThreshold / 4) {
-                malloc_trim(0);
-            }
-        }
+    Inbox inbox(*backend, arguments.at(3) == "exclusive");
+    std::thread receiver(&Inbox::receiveAll, &inbox, parent);
+    for (auto job = inbox.take(); job.trial; job = inbox.take()) {
+        job.trial->startSeconds = startSeconds;
+        answer(job.checks, *job.trial, parent);
     }
+    receiver.join();
 }
 
 } // namespace

@@ -10,8 +10,9 @@ fftcheck_backend(mutant SOURCES mutants/module.cpp mutants/model_backend.cpp mut
 set_target_properties(fftcheck_backend_mutant PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp diagnosis/*.cpp)
-add_executable(fftcheck-unit-tests ${sources} mutants/mutants.cpp mutants/mutants_test.cpp)
-target_link_libraries(fftcheck-unit-tests PRIVATE fftcheck_cli rapidcheck nlohmann_json::nlohmann_json GTest::gtest_main)
+add_executable(fftcheck-unit-tests ${sources} mutants/model_backend.cpp mutants/mutants.cpp mutants/mutants_test.cpp)
+target_link_libraries(fftcheck-unit-tests PRIVATE
+  fftcheck_cli fftcheck_host rapidcheck nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(fftcheck-unit-tests PRIVATE
   FFTCHECK_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
   FFTCHECK_FFTW_FLAGS="-idirafter ${FFTW_INCLUDE_DIR} ${FFTW_LIBRARY_fftw3} ${FFTW_LIBRARY_fftw3f}"

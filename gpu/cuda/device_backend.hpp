@@ -13,6 +13,7 @@ public:
 
     ErrorModel errorModel() const override { return ErrorModel::cufft; }
     std::unique_ptr<Buffer> allocate(Index bytes) override;
+    bool runsOnDevice() const override { return true; }
     std::string stickyError() override;
     Shifter* shifter() override { return this; }
     Meter* meter() override { return this; }

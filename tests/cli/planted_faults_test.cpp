@@ -131,17 +131,17 @@ TEST_F(PlantedFaults, AWrongResultIsNotTimed) {
     EXPECT_EQ(out.find("steady"), std::string::npos);
 }
 
-/// Starts a run that hangs at its eleventh case, and waits until ten are in the journal.
+/// Starts 21 cases, of which one hangs and may hold up two more, and waits until the rest are in the journal.
 const std::string startAndStall =
-    fmt::format("{}=hang \"$fftcheck\" case 'c2c 1..20' --only accuracy --jobs 1 --backend \"$mutant\" & parent=$!; "
-                "for i in $(seq 600); do [ \"$(grep -c status fftcheck-report/journal.jsonl)\" -ge 10 ] && break; "
+    fmt::format("{}=hang \"$fftcheck\" case 'c2c 1..21' --only accuracy --jobs 2 --backend \"$mutant\" & parent=$!; "
+                "for i in $(seq 600); do [ \"$(grep -c status fftcheck-report/journal.jsonl)\" -ge 18 ] && break; "
                 "sleep 0.1; done; ",
                 mutantVariable);
 
 TEST_F(PlantedFaults, AnInterruptedRunIsReportedAndIsNoPass) {
     EXPECT_EQ(shell(startAndStall + "kill -TERM $parent; wait $parent"), 3);
     EXPECT_EQ(report()["complete"], false);
-    EXPECT_EQ(report()["summary"]["pass"], 10);
+    EXPECT_GE(report()["summary"]["pass"], 18);
 }
 
 TEST_F(PlantedFaults, AKilledRunLeavesItsJournalAndNoWorkerOrOldVerdict) {
@@ -151,12 +151,12 @@ TEST_F(PlantedFaults, AKilledRunLeavesItsJournalAndNoWorkerOrOldVerdict) {
         "kill -KILL $parent; "
         "for i in $(seq 100); do grep -qs '^State:.[RSD]' $worker || exit 0; sleep 0.1; done; exit 1";
     EXPECT_EQ(shell(startAndStall + workerDies), 0);
-    EXPECT_EQ(split(readTextFile(scratch.path() / "fftcheck-report/journal.jsonl"), "\"pass\"").size(), 11U);
+    EXPECT_GT(split(readTextFile(scratch.path() / "fftcheck-report/journal.jsonl"), "\"pass\"").size(), 18U);
     EXPECT_FALSE(std::filesystem::exists(scratch.path() / "fftcheck-report/report.json"));
 }
 
 TEST_F(PlantedFaults, AResumedRunGivesThePlainRunsResultsAndRepeatsNone) {
-    const std::string command = "case 'c2c 1..20' --only accuracy --backend \"$mutant\"";
+    const std::string command = "case 'c2c 1..21' --only accuracy --backend \"$mutant\"";
     ASSERT_EQ(run(command + " --out plain"), 0);
     shell(startAndStall +
           "kill -KILL $parent; wait $parent; printf '{\"backend\":\"half a li' >> fftcheck-report/journal.jsonl");
@@ -164,10 +164,11 @@ TEST_F(PlantedFaults, AResumedRunGivesThePlainRunsResultsAndRepeatsNone) {
     EXPECT_CONTAINS(err, "did not finish");
     EXPECT_EQ(run(command + " --resume --exclusive"), 2) << "another run";
 
-    // This fault would show at 7 and 14, and 7 is already done.
-    EXPECT_EQ(shell("cp -r fftcheck-report faulty"), 0);
-    EXPECT_EQ(runWithFault("sticky", "case 'c2c 1..20' --only accuracy --resume --out faulty"), 1);
-    EXPECT_EQ(report("faulty")["summary"]["crash"], 1);
+    // This fault shows at 7, 14 and 21, unless they are already done.
+    ASSERT_EQ(shell("cp -r fftcheck-report faulty; grep -cE 'f32 (7|14|21)\"' faulty/journal.jsonl"), 0);
+    const int done = std::stoi(out);
+    runWithFault("sticky", "case 'c2c 1..21' --only accuracy --resume --out faulty");
+    EXPECT_EQ(report("faulty")["summary"]["crash"], 3 - done);
 
     EXPECT_EQ(run(command + " --resume"), 0);
     EXPECT_EQ(report()["results"], report("plain")["results"]);

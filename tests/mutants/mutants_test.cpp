@@ -12,14 +12,10 @@ std::optional<Result> firstKill() {
     RunOptions options;
     options.tier = Tier::standard;
     const BackendInfo backend = describeBackend(FFTCHECK_MUTANT_MODULE);
-    auto jobs = Schedule(options, backend).firstRound();
+    auto jobs = Schedule(options, backend).nextRound();
     jobs.erase(
         std::remove_if(jobs.begin(), jobs.end(), [](const Job& job) { return job.subject.elements() > 1 << 17; }),
         jobs.end());
-    // Mixed, so that no mutant waits for its family's turn.
-    for (std::size_t i = jobs.size(); i > 1; --i) {
-        std::swap(jobs[i - 1], jobs[scramble(i) % i]);
-    }
 
     options.workers.jobs = 1; // so that the first kill is the same every time
     std::optional<Result> kill;

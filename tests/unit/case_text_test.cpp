@@ -8,6 +8,18 @@
 namespace fftcheck {
 namespace {
 
+std::vector<Case> casesOf(std::string_view text) {
+    std::vector<Case> cases;
+    parseCases(text, [&](const Case& c) { cases.push_back(c); });
+    return cases;
+}
+
+std::vector<Case> casesIn(const std::string& file) {
+    std::vector<Case> cases;
+    readCaseFile(file, [&](const Case& c) { cases.push_back(c); });
+    return cases;
+}
+
 TEST(CaseText, CanonicalFormsPrintBackUnchanged) {
     for (const char* text : {"r2c f32 5364x7716", "c2c f64 301x301 inverse inplace",
                              "r2c f32 124 batch=3 istride=1 idist=124 ostride=2 odist=126",
@@ -30,11 +42,11 @@ TEST(CaseText, OtherSpellingsAreAccepted) {
 }
 
 TEST(CaseText, ARangeGivesOneCaseForEachLength) {
-    const auto cases = parseCases("c2c f32 2..4097 inverse");
+    const auto cases = casesOf("c2c f32 2..4097 inverse");
     ASSERT_EQ(cases.size(), 4096U);
     EXPECT_EQ(caseText(cases.front()), "c2c f32 2 inverse");
     EXPECT_EQ(caseText(cases.back()), "c2c f32 4097 inverse");
-    EXPECT_EQ(parseCases("r2c 1..3x5..6").size(), 6U);
+    EXPECT_EQ(casesOf("r2c 1..3x5..6").size(), 6U);
 }
 
 TEST(CaseText, BadInputNamesTheWordAndWhatWasExpected) {
@@ -68,7 +80,7 @@ TEST(CaseText, BadInputNamesTheWordAndWhatWasExpected) {
         {"c2r f32 8 batch=2 idist=4", "idist=4"},
         {"conv f32 4x4 kernel=5x1", "kernel=5x1"}};
     for (const auto& fault : faults) {
-        const std::string complaint = complaintOf([&] { parseCases(fault.first); });
+        const std::string complaint = complaintOf([&] { casesOf(fault.first); });
         EXPECT_CONTAINS(complaint, fault.second);
         EXPECT_CONTAINS(complaint, "expected");
     }
@@ -91,7 +103,7 @@ TEST(CaseText, MangledTextIsParsedOrRejectedAndNothingElse) {
         std::string text = original;
         text.replace(scramble(3 * draw) % text.size(), draw % 3, 1, alphabet[scramble(3 * draw + 1) % alphabet.size()]);
         complaintOf([&] {
-            for (const Case& c : parseCases(text)) {
+            for (const Case& c : casesOf(text)) {
                 EXPECT_EQ(whyMalformed(c), "") << text;
                 ++accepted;
             }
@@ -109,12 +121,12 @@ TEST(CaseFile, IsReadAsPeopleSaveIt) {
     }
     for (const std::string& content :
          {plain, "\xef\xbb\xbf" + plain, join(split(plain, "\n"), "\r\n"), join(split(plain, "\n"), "\r"), utf16}) {
-        const auto cases = readCaseFile(scratch.write("cases", content));
+        const auto cases = casesIn(scratch.write("cases", content));
         ASSERT_EQ(cases.size(), 2U);
         EXPECT_EQ(caseText(cases[0]) + ", " + caseText(cases[1]), "r2c f32 8, c2c f32 4x2");
     }
-    EXPECT_CONTAINS(complaintOf([&] { readCaseFile(scratch.write("bad", plain + "c2c 0\n")); }), "bad:5:");
-    EXPECT_CONTAINS(complaintOf([&] { readCaseFile(scratch.write("empty", "# none\n")); }), "no cases");
+    EXPECT_CONTAINS(complaintOf([&] { casesIn(scratch.write("bad", plain + "c2c 0\n")); }), "bad:5:");
+    EXPECT_CONTAINS(complaintOf([&] { casesIn(scratch.write("empty", "# none\n")); }), "no cases");
 }
 
 } // namespace

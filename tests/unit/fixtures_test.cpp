@@ -51,9 +51,10 @@ TEST(KnownDefects, AreKnownBelowTheFixAndRegressionsFromIt) {
 
     const Fixture fixture = parseFixture(gapFixture, "gaps.toml");
     const Result clean = matched("r2c f32 124 ostride=2", {}, "12.0.0");
-    EXPECT_EQ(fixtureVerdict(fixture, {&old, &clean}), "reproduced");
-    EXPECT_EQ(fixtureVerdict(fixture, {&fixed, &clean}), "regressed");
-    EXPECT_EQ(fixtureVerdict(fixture, {&clean}), "absent");
+    const auto seen = [](const Result& r) { return std::pair(r.status, r.fixture); };
+    EXPECT_EQ(fixtureVerdict(fixture, {seen(old), seen(clean)}), "reproduced");
+    EXPECT_EQ(fixtureVerdict(fixture, {seen(fixed), seen(clean)}), "regressed");
+    EXPECT_EQ(fixtureVerdict(fixture, {seen(clean)}), "absent");
     EXPECT_EQ(fixtureVerdict(fixture, {}), "not run");
 }
 

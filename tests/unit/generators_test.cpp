@@ -3,6 +3,7 @@
 #include "core/neighbours.hpp"
 #include "properties/generators/draw.hpp"
 #include "properties/generators/transforms.hpp"
+#include "runner/budget.hpp"
 #include "runner/schedule.hpp"
 #include "runner/tiers.hpp"
 
@@ -79,7 +80,7 @@ TEST(Schedule, ShardsDivideATierExactly) {
         options.shard = shard;
         const BackendInfo backend = describeBackend("cufft");
         std::multiset<std::string> checks;
-        for (const Job& job : Schedule(options, backend).firstRound()) {
+        for (const Job& job : Schedule(options, backend).nextRound()) {
             for (const auto& check : job.checks) {
                 checks.insert(caseText(job.subject) + " " + check);
             }
@@ -93,6 +94,39 @@ TEST(Schedule, ShardsDivideATierExactly) {
         together.merge(part);
     }
     EXPECT_EQ(together, checksOf({1, 1}));
+}
+
+TEST(Schedule, GivesEachOfManyCasesOnceOverItsRounds) {
+    RunOptions options;
+    options.only = {"accuracy", "linearity"};
+    for (const char* range : {"c2c 1..30000", "c2c 20000..40000"}) {
+        parseCases(range, [&](const Case& c) { options.cases.add(c); });
+    }
+    const BackendInfo backend = describeBackend("fftw");
+    Schedule schedule(options, backend);
+    EXPECT_EQ(schedule.planned(), 80000U);
+    Index length = 0;
+    for (auto jobs = schedule.nextRound(); !jobs.empty(); jobs = schedule.nextRound()) {
+        EXPECT_LT(jobs.size(), 20000U);
+        for (const Job& job : jobs) {
+            ASSERT_EQ(job.subject.points(), ++length);
+            ASSERT_EQ(job.checks, options.only);
+        }
+    }
+    EXPECT_EQ(length, 40000);
+}
+
+TEST(Schedule, TheSmokeTierFitsInThreeGibibytesOnAGpu) {
+    RunOptions options;
+    options.tier = Tier::smoke;
+    options.workers.memory = Index{3} << 30;
+    const Budget budget(options.workers, {{"gpu", "any"}, {"gpu_memory_free", INT64_MAX / 2}}, 16, INT64_MAX / 2);
+    for (const char* name : {"cufft", "opencv"}) {
+        const BackendInfo backend = describeBackend(name);
+        for (const Job& job : Schedule(options, backend).nextRound()) {
+            EXPECT_TRUE(budget.fits(footprintOf(job, true), 1)) << caseText(job.subject) << " " << job.checks[0];
+        }
+    }
 }
 
 TEST(Neighbours, ServeAsRapidChecksShrinker) {

@@ -72,13 +72,29 @@ TEST(Reference, ShiftsAsNumpyDoes) {
                     .sameBits(realsOf({5, 3, 4, 2, 0, 1})));
 }
 
+TEST(Reference, GivesALargeBatchWhatItGivesEachMember) {
+    for (const char* text : {"r2c 31x45", "c2r 31x45", "c2r 30x46", "c2c 31x45"}) {
+        Case many = parseCase(text);
+        many.batch = parallelThreshold / many.points() + 1;
+        const Array input = makeInput(many);
+        const Array output = referenceTransform(many, input);
+        const Index inSize = input.size() / many.batch;
+        for (const Index member : {Index{0}, many.batch - 1}) {
+            const Array alone = referenceTransform(parseCase(text), input.slice(member * inSize, inSize));
+            ASSERT_EQ(output.size(), alone.size() * many.batch);
+            EXPECT_LT(deviationOf(output.slice(member * alone.size(), alone.size()), alone).relativeL2(), 1e-14)
+                << text;
+        }
+    }
+}
+
 TEST(Reference, PacksCcsAndUnpacksIt) {
     EXPECT_TRUE(packCcs(referenceTransform(parseCase("r2c f32 4"), realsOf({1, 2, 3, 4})), {4})
                     .sameBits(realsOf({10, -2, 2, -2})));
-    for (const Case& c : parseCases("c2r f64 1..5x2..5 batch=2")) {
+    parseCases("c2r f64 1..5x2..5 batch=2", [](const Case& c) {
         const Array half = makeInput(c);
         EXPECT_EQ(deviationOf(unpackCcs(packCcs(half, c.shape), c.shape), half).relativeL2(), 0) << caseText(c);
-    }
+    });
 }
 
 Array evaluated(const OuterProductSum& sum, const Layout& layout) {

@@ -1,4 +1,5 @@
 #include "core/bytes.hpp"
+#include "core/json.hpp"
 #include "core/text_file.hpp"
 #include "reports/comparison.hpp"
 #include "reports/html.hpp"
@@ -44,8 +45,8 @@ TEST(Reports, ANewerOrDamagedOneIsBadInput) {
 TEST(Reports, EscapeForeignText) {
     Report report = schemaOne();
     const std::string hostile = "<script>\"&]]>|\x01\xff";
-    for (Result& result : report.results) {
-        result.note = hostile;
+    for (Result* result : report.results.failures()) {
+        result->note = hostile;
     }
     report.verdict.gaps = {hostile};
     report.environment["os"] = hostile;
@@ -62,6 +63,40 @@ TEST(Reports, EscapeForeignText) {
     EXPECT_CONTAINS(comparisonText(compareReports(schemaOne(), report), true), "a\\|\\<b\\>");
 }
 
+TEST(ResultList, GivesBackEveryMemberInTheOrderAsked) {
+    Result full{"b",
+                "p",
+                "c2c f32 8",
+                Status::known,
+                {{Symptom::leak, std::string(20000, 'x')}},
+                "note",
+                true,
+                0.25,
+                0.5,
+                {"c2c f32 9", ""},
+                {{"planned", 7}, {"drop", -1}},
+                {"step"},
+                "digest",
+                "cause",
+                "example",
+                "fixture",
+                "shrunk",
+                "layer"};
+    Result failed = full;
+    failed.status = Status::crash;
+    const std::vector<Result> results{full, failed, Result(), failed};
+    ResultList list;
+    for (const std::size_t i : {0, 3, 2, 1}) {
+        list.add(results[i]);
+    }
+    list.sortLast({30, 20, 10});
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        EXPECT_EQ(resultToJson(list[i]), resultToJson(results[i]));
+    }
+    list.failures().at(1)->shrunk = "later";
+    EXPECT_EQ(list[3].shrunk, "later");
+}
+
 TEST(Reports, HtmlStaysSmall) {
     Report report = schemaOne();
     for (std::uint64_t i = 0; i < 100000; ++i) {
@@ -72,7 +107,7 @@ TEST(Reports, HtmlStaysSmall) {
             result.add(Symptom::wrongValues, std::string(300, 'x'));
             result.shrunk = result.caseText;
         }
-        report.results.push_back(result);
+        report.results.add(result);
     }
     EXPECT_LT(written(writeHtml, report).size(), 5'000'000U);
 }
@@ -81,12 +116,14 @@ TEST(Comparison, SortsEachChange) {
     const auto changeBy = [](const std::function<void(Result&)>& change) {
         Report before;
         before.verdict.status = ExitStatus::conforms;
-        Result& result = before.results.emplace_back(Result{"cufft", "memory", "c2c f32 8"});
+        Result result{"cufft", "memory", "c2c f32 8"};
         result.error = 2e-7;
         result.limit = 1e-6;
         result.figures = {{"planned", 1000}, {"steady", 1e-3}};
         Report after = before;
-        change(after.results[0]);
+        before.results.add(result);
+        change(result);
+        after.results.add(result);
         const Comparison comparison = compareReports(before, after);
         return fmt::format("{} {}", comparison.changes.empty() ? "none" : nameOf(comparison.changes.begin()->first),
                            static_cast<int>(comparison.verdict.status));

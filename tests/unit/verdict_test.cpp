@@ -14,7 +14,9 @@ Report reportOf(const std::map<Status, int>& counts) {
         Result result;
         result.backend = "cufft";
         result.status = status;
-        report.results.insert(report.results.end(), count, result);
+        for (int i = 0; i < count; ++i) {
+            report.results.add(result);
+        }
     }
     report.backends[0].planned = report.results.size();
     return report;

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/case_text.hpp"
+#include "core/packed_strings.hpp"
+
+namespace fftcheck {
+
+/// Cases kept as their text, which takes a tenth of the room.
+class CaseList {
+public:
+    void add(const Case& c) { _texts.add(caseText(c)); }
+    std::size_t size() const { return _texts.size(); }
+    bool empty() const { return size() == 0; }
+    std::string text(std::size_t i) const { return std::string(_texts[i]); }
+    Case operator[](std::size_t i) const { return parseCase(_texts[i]); }
+
+private:
+    PackedStrings _texts;
+};
+
+} // namespace fftcheck

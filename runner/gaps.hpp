@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/report.hpp"
+#include "runner/options.hpp"
+
+namespace fftcheck {
+
+/// What a run was meant to check and did not, where its counts alone would not show that.
+class Gaps {
+public:
+    /// Takes the results of the cases that the run is no check without.
+    void noteRequired(const Result& result);
+    Strings list(const RunOptions& options, const Report& report) const;
+
+private:
+    /// The first few in the order of their text, whichever arrived first. Each has its reason.
+    std::map<std::string, std::string> _skipped;
+    bool _moreSkipped = false;
+};
+
+} // namespace fftcheck

@@ -1,0 +1,43 @@
+#include "runner/inbox.hpp"
+
+namespace fftcheck {
+
+void Inbox::receiveAll(LineChannel parent) {
+    while (parent.receive()) {
+        while (const auto line = parent.takeLine()) {
+            const Job job = decodeJob(*line);
+            const auto trial = std::make_shared<Trial>(_backend, job.subject, _exclusive);
+            put({job.checks, trial});
+            if (isWorthPreparing(job)) {
+                trial->prepare();
+            }
+        }
+    }
+    put({});
+}
+
+bool Inbox::isWorthPreparing(const Job& job) const {
+    // A library on the host may share FFTW's planner with the reference.
+    if (!_backend.runsOnDevice() || job.checks.front() != "accuracy") {
+        return false;
+    }
+    // A refusal should not wait for the reference.
+    const Contract contract = _backend.contract(job.subject);
+    return contract.inexpressible.empty() && contract.mayRefuse.empty();
+}
+
+void Inbox::put(Entry entry) {
+    const std::lock_guard lock(_mutex);
+    _entries.push_back(std::move(entry));
+    _filled.notify_one();
+}
+
+Inbox::Entry Inbox::take() {
+    std::unique_lock lock(_mutex);
+    _filled.wait(lock, [&] { return !_entries.empty(); });
+    Entry entry = std::move(_entries.front());
+    _entries.pop_front();
+    return entry;
+}
+
+} // namespace fftcheck

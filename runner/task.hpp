@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/bytes.hpp"
+#include "runner/job.hpp"
+
+#include <deque>
+
+namespace fftcheck {
+
+/// What is left of a job.
+struct Task {
+    std::size_t job;
+    std::size_t nextCheck;
+    Footprint footprint;
+    bool alone = false;
+    /// At its current check.
+    bool secondTry = false;
+
+    /// Small enough to wait in a worker's queue, unbudgeted.
+    bool isSlight() const { return !alone && footprint.total() <= Index{8} << 20; }
+};
+
+/// Large jobs first, so that the run does not end waiting for one. The rest are scrambled: neighbouring lengths share
+/// kernels, which workers would compile side by side, each for itself.
+inline void putInStartingOrder(std::deque<Task>& tasks) {
+    const auto rank = [](const Task& task) {
+        constexpr Index large = Index{64} << 20;
+        const Index bytes = task.footprint.total();
+        return std::pair(bytes < large ? 0 : -bytes, scramble(task.job));
+    };
+    std::sort(tasks.begin(), tasks.end(), [&](const Task& a, const Task& b) { return rank(a) < rank(b); });
+}
+
+} // namespace fftcheck
