@@ -18,7 +18,7 @@ CLI::Option* setting(CLI::App& command, const std::string& name, const char* syn
 }
 
 void addWorkerOptions(CLI::App& command, Arguments& a) {
-    setting(command, "backend", "NAME", a.backends, "auto, cufft, opencv, fftw or opencv-cpu; repeatable")
+    setting(command, "backend", "NAME", a.backends, "auto, cufft, opencv, fftw, opencv-cpu or PLUGIN.so; repeatable")
         ->delimiter(',');
     setting(command, "device", "N", a.device, "The GPU, counted within CUDA_VISIBLE_DEVICES");
     setting(command, "cufft", "LIBRARY", a.cufft, "The libcufft.so for the cufft backend to load");
@@ -118,6 +118,12 @@ void defineCommands(CLI::App& app, Arguments& a) {
         ->allow_extra_args(false);
     repro.add_option("--out", a.out, "A folder to write it to, instead of printing it")->type_name("DIR");
 
+    CLI::App& record = command("record", recordCommand, "Write down the transforms that a program executes",
+                               "--out my.cases -- python3 train.py");
+    record.add_option("PROGRAM", a.operands, "After --, the program and its arguments");
+    record.add_option("--out", a.out, "The case file to write")->type_name("FILE")->required();
+    record.add_flag("--calls", a.calls, "Also keep the planning call, the stream and the owner of the work area");
+
     CLI::App& list = command("list", listCommand, "The backends, properties, fixtures and options of a case", "--json");
     addFixturesOption(list, a);
     list.add_flag("--json", a.json, "Print JSON instead of text");
@@ -149,7 +155,10 @@ Arguments parseArguments(const Strings& words) {
     app.require_subcommand(0, 1);
     defineCommands(app, arguments);
 
-    Strings reversed(words.rbegin(), words.rend());
+    // A recorded program's arguments are its own, and CLI11 would split any that look like a list.
+    const bool records = !words.empty() && words[0] == "record";
+    const auto dashes = records ? std::find(words.begin(), words.end(), "--") : words.end();
+    Strings reversed(std::make_reverse_iterator(dashes), words.rend());
     const Strings ownOptions{"-h", "--help", "--version"};
     if (words.empty() ||
         (startsWith(words[0], "-") && std::count(ownOptions.begin(), ownOptions.end(), words[0]) == 0)) {
@@ -164,6 +173,9 @@ Arguments parseArguments(const Strings& words) {
         throw BadInput(fmt::format("unexpected '{}': expected {}", app.remaining(true).at(0), expectedInstead(app)));
     } catch (const CLI::ParseError& error) {
         throw BadInput(error.what());
+    }
+    if (dashes != words.end()) {
+        arguments.operands.insert(arguments.operands.end(), dashes + 1, words.end());
     }
     return arguments;
 }

@@ -7,7 +7,7 @@ namespace fftcheck {
 /// The command line and the FFTCHECK_* variables, as the user wrote them. Empty means not given.
 struct Arguments {
     ExitStatus (*command)(const Arguments&) = nullptr;
-    /// Cases, or the ids of fixtures.
+    /// Cases, the ids of fixtures, folders, or a program and its arguments.
     Strings operands;
     Strings files;
     Strings backends;
@@ -31,6 +31,7 @@ struct Arguments {
     bool resume = false;
     bool json = false;
     bool markdown = false;
+    bool calls = false;
 };
 
 /// Takes the words after the program's name. For --help and --version it prints, and `command` is null.

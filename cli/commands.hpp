@@ -13,6 +13,8 @@ ExitStatus timeCommand(const Arguments& arguments);
 ExitStatus compareCommand(const Arguments& arguments);
 ExitStatus mergeCommand(const Arguments& arguments);
 ExitStatus reproCommand(const Arguments& arguments);
+/// Its status is the program's own.
+ExitStatus recordCommand(const Arguments& arguments);
 ExitStatus envCommand(const Arguments& arguments);
 ExitStatus listCommand(const Arguments& arguments);
 

@@ -38,4 +38,5 @@ function(fftcheck_backend name)
   target_link_options(fftcheck_backend_${name} PRIVATE $<HOST_LINK:LINKER:--no-undefined>)
   set_target_properties(fftcheck_backend_${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${FFTCHECK_MODULE_DIR})
+  set_property(GLOBAL APPEND PROPERTY FFTCHECK_MODULES fftcheck_backend_${name})
 endfunction()

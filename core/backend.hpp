@@ -7,6 +7,8 @@
 
 #include <memory>
 
+struct fftcheck_plugin;
+
 namespace fftcheck {
 
 /// A library call returned an error or threw.
@@ -26,6 +28,8 @@ struct Contract {
     /// Why it may answer with an error; empty when it may not. If it accepts, the result must be right.
     std::string mayRefuse;
     bool mayDestroyInput = false;
+    /// It normalises although the case does not ask for that. The harness multiplies back.
+    bool dividesByPoints = false;
 };
 
 /// Memory that the backend's plans can use: the host's or a device's.
@@ -91,6 +95,8 @@ struct BackendSettings {
     int device = 0;
     /// Empty for the one that the loader finds.
     std::string cufftLibrary;
+    /// For the modules that adapt a user's plugin.
+    const fftcheck_plugin* plugin = nullptr;
 };
 
 } // namespace fftcheck

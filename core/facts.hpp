@@ -21,10 +21,11 @@ inline std::string textFact(const Facts& facts, const std::string& name) {
     return text != nullptr ? *text : std::to_string(std::get<std::int64_t>(found->second));
 }
 
-/// Zero when the fact is absent.
+/// Zero when the fact is absent, or is text.
 inline std::int64_t numberFact(const Facts& facts, const std::string& name) {
     const auto found = facts.find(name);
-    return found == facts.end() ? 0 : std::get<std::int64_t>(found->second);
+    const auto* number = found == facts.end() ? nullptr : std::get_if<std::int64_t>(&found->second);
+    return number != nullptr ? *number : 0;
 }
 
 } // namespace fftcheck

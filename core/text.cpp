@@ -64,6 +64,13 @@ bool matchesGlob(const std::string& text, const std::string& pattern) {
     return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
+std::string filledIn(std::string text, const std::vector<std::pair<const char*, std::string>>& parts) {
+    for (const auto& [name, part] : parts) {
+        text = join(split(text, fmt::format("@{}@", name)), part);
+    }
+    return text;
+}
+
 std::string shellWord(const std::string& text) {
     const bool plain = !text.empty() && lowercase(text).find_first_not_of(
                                             "abcdefghijklmnopqrstuvwxyz0123456789_-+=./:,") == std::string::npos;

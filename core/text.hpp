@@ -29,6 +29,8 @@ std::string alternatives(const Strings& parts);
 bool startsWith(std::string_view text, std::string_view prefix);
 /// Shell-style: `*`, `?` and `[...]`.
 bool matchesGlob(const std::string& text, const std::string& pattern);
+/// Replaces each @NAME@ by its text, in the order given.
+std::string filledIn(std::string text, const std::vector<std::pair<const char*, std::string>>& parts);
 /// Quoted only where a shell needs it.
 std::string shellWord(const std::string& text);
 /// Breaks at spaces, and starts every line with `indent`.

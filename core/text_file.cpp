@@ -64,15 +64,28 @@ void readCaseFile(const std::filesystem::path& path, const CaseSink& take) {
     }
 }
 
+bool isReplaceable(const std::filesystem::path& path) {
+    std::error_code ignored;
+    const auto status = std::filesystem::symlink_status(path, ignored);
+    return !std::filesystem::exists(status) || std::filesystem::is_regular_file(status);
+}
+
 void writeWholeFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {
-    const std::filesystem::path partial = path.string() + ".partial";
-    std::ofstream file(partial, std::ios::binary);
+    const bool replacing = isReplaceable(path);
+    const std::filesystem::path written = path.string() + (replacing ? ".partial" : "");
+    std::ofstream file(written, std::ios::binary);
     write(file);
     file.close();
     if (!file) {
-        throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), std::strerror(errno)));
+        const std::string why = std::strerror(errno);
+        if (std::error_code ignored; replacing) {
+            std::filesystem::remove(written, ignored);
+        }
+        throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), why));
     }
-    std::filesystem::rename(partial, path);
+    if (replacing) {
+        std::filesystem::rename(written, path);
+    }
 }
 
 } // namespace fftcheck

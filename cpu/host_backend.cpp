@@ -4,6 +4,10 @@
 
 #include <cstring>
 
+#ifdef __SANITIZE_ADDRESS__
+extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
+#endif
+
 namespace fftcheck {
 namespace {
 
@@ -38,12 +42,16 @@ void HostBackend::shift(const std::byte* in, std::byte* out, const Shape& shape,
 }
 
 Index HostBackend::used() {
+#ifdef __SANITIZE_ADDRESS__
+    return static_cast<Index>(__sanitizer_get_current_allocated_bytes()); // it replaces the allocator
+#else
 #if __GLIBC_PREREQ(2, 33)
     const auto heap = mallinfo2();
 #else
     const auto heap = mallinfo();
 #endif
     return static_cast<Index>(heap.uordblks) + static_cast<Index>(heap.hblkhd);
+#endif
 }
 
 double HostBackend::timedCopy(const std::byte* from, std::byte* to, Index bytes) {

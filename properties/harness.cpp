@@ -28,8 +28,9 @@ std::unique_ptr<Plan> planOrExcuse(Backend& backend, const Case& c) {
 }
 
 Harness::Harness(Backend& backend, const Case& c)
-    : _backend(backend), _case(c), _plan(planOrExcuse(backend, c)), _inLayout(inputLayout(c)),
-      _outLayout(outputLayout(c)), _operandLayout(operandLayout(c)), _operand(makeOperand(c)),
+    : _backend(backend), _case(c), _contract(backend.contract(c)), _plan(planOrExcuse(backend, c)),
+      _inLayout(inputLayout(c)), _outLayout(outputLayout(c)), _operandLayout(operandLayout(c)),
+      _operand(makeOperand(c)),
       _in(backend, std::max(_inLayout.extentBytes(), c.inplace ? _outLayout.extentBytes() : 0), Poison::input) {
     if (!c.inplace) {
         _out.emplace(backend, _outLayout.extentBytes(), Poison::output);
@@ -104,6 +105,11 @@ Array Harness::collect(const Array& input, Result& result) {
         result.add(Symptom::strayWrite,
                    fmt::format("wrote outside the work area of {} bytes: {}", _plan->workSize(), damage.describe()));
     }
+    if (_contract.dividesByPoints) {
+        const long double points = _case.points();
+        return Array::generate(_outLayout.element, _outLayout.count(),
+                               [&](Index i) { return output.values[i] * points; });
+    }
     return std::move(output.values);
 }
 
@@ -115,7 +121,7 @@ void Harness::inspectInput(GuardedBuffer& buffer, const Layout& layout, const Ar
                                                     after.guards.describe()));
     }
     if (after.gaps) {
-        result.add(_backend.contract(_case).mayDestroyInput ? Symptom::inputGapWrite : Symptom::gapWrite,
+        result.add(_contract.mayDestroyInput ? Symptom::inputGapWrite : Symptom::gapWrite,
                    "overwrote the gaps of the input: " + after.gaps.describe());
     }
 }

@@ -43,6 +43,7 @@ private:
 
     Backend& _backend;
     Case _case;
+    Contract _contract;
     std::unique_ptr<Plan> _plan;
     Layout _inLayout;
     Layout _outLayout;

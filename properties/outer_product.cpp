@@ -11,6 +11,9 @@ void check(Trial& trial) {
     if (device == nullptr) {
         throw NotChecked(Status::unsupported, "the backend cannot fill and compare in its own memory");
     }
+    if (trial.backend.contract(c).dividesByPoints) {
+        throw NotChecked(Status::unsupported, "the backend normalises its inverse");
+    }
     trial.release();
     const auto plan = planOrExcuse(trial.backend, c);
     const Layout from = inputLayout(c);
@@ -52,7 +55,7 @@ bool appliesTo(const Case& c) {
 Property outerProduct() {
     return {"outer-product", "on a sum of outer products every element is right; checked on the GPU, at any size",
             check,           appliesTo,
-            "cufft",         {1, 0, false}};
+            "cufft plugins", {1, 0, false}};
 }
 
 } // namespace fftcheck

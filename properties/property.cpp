@@ -1,5 +1,6 @@
 #include "properties/property.hpp"
 
+#include "core/backend_names.hpp"
 #include "core/layout.hpp"
 
 #include <map>
@@ -49,7 +50,8 @@ bool runsTransforms(const std::string& check) {
 
 bool Property::runsOn(const std::string& backend) const {
     const Strings names = words(backends);
-    return names.empty() || std::count(names.begin(), names.end(), backend) > 0;
+    return names.empty() ||
+           std::count(names.begin(), names.end(), findNamed<BuiltInBackend>(backend) ? backend : "plugins") > 0;
 }
 
 bool lawsApplyTo(const Case& c) {

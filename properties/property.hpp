@@ -24,7 +24,7 @@ struct Property {
     std::string statement;
     Check check;
     bool (*appliesTo)(const Case&);
-    /// The backends with the ability that it needs, separated by spaces; empty for all.
+    /// The backends with the ability that it needs, separated by spaces, with "plugins" for those; empty for all.
     std::string backends;
     Appetite appetite;
     /// False if it leaves the library's transforms alone, so that no defect of theirs can show in it.

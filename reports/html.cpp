@@ -88,7 +88,8 @@ std::string memoryPlots(const Report& report) {
     Scatter real = empty;
     bool any = false;
     for (const Result& r : report.results) {
-        if (r.property == "memory" && r.figures.count("estimate") > 0) {
+        if (r.property == "memory" &&
+            r.figures.count("estimate") + r.figures.count("planned") + r.figures.count("drop") == 3) {
             planned.add(r.figures.at("estimate"), r.figures.at("planned"), r.has(Symptom::lowEstimate));
             real.add(r.figures.at("estimate"), r.figures.at("drop"), r.has(Symptom::workSize));
             any = true;

@@ -80,6 +80,9 @@ void validateResults(const Json& json, const ResultList& results) {
     std::map<Status, std::size_t> statuses;
     for (const Result& result : results) {
         parseCase(result.caseText);
+        if (!result.shrunk.empty()) {
+            parseCase(result.shrunk);
+        }
         const bool needsFinding = wasChecked(result.status) && result.status != Status::pass;
         if (needsFinding && result.findings.empty()) {
             throw BadInput(fmt::format("a result of '{}' has no findings", result.caseText));
@@ -108,7 +111,11 @@ Report reportOf(const Json& json, ResultList results) {
     json.at("repeat_options").get_to(report.repeatOptions);
     json.at("complete").get_to(report.complete);
     json.at("seconds").get_to(report.seconds);
-    report.verdict = {json.at("exit_status").get<ExitStatus>(), json.at("verdict"), json.at("gaps").get<Strings>()};
+    const Json& status = json.at("exit_status");
+    if (status != 0 && status != 1 && status != 3) {
+        throw BadInput("its exit status is " + status.dump());
+    }
+    report.verdict = {status.get<ExitStatus>(), json.at("verdict"), json.at("gaps").get<Strings>()};
     return report;
 }
 

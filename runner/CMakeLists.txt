@@ -5,6 +5,6 @@ fftcheck_library(runner
   USES core reference properties fixtures
   PRIVATE nlohmann_json::nlohmann_json)
 
-add_executable(fftcheck-worker inbox.cpp worker_main.cpp)
-target_link_libraries(fftcheck-worker PRIVATE fftcheck_runner nlohmann_json::nlohmann_json)
+add_executable(fftcheck-worker inbox.cpp load_backend.cpp worker_main.cpp)
+target_link_libraries(fftcheck-worker PRIVATE fftcheck_runner fftcheck_plugin nlohmann_json::nlohmann_json)
 set_target_properties(fftcheck-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FFTCHECK_MODULE_DIR})

@@ -25,9 +25,9 @@ BackendInfo describeBackend(const std::string& name) {
         const Build build{FFTCHECK_HAS_CUDA == 1, FFTCHECK_OPENCV_VERSION, FFTCHECK_HAS_OPENCV_CUDA == 1};
         return {name, moduleFolder() / (name + ".so"), *builtIn, onGpu, true, whyNotBuilt(*builtIn, build)};
     }
-    if (std::filesystem::path(name).extension() != ".so") {
-        throw BadInput(
-            fmt::format("unknown backend '{}': expected auto, {}", name, alternatives(namesOf(BuiltInBackend{}))));
+    if (std::filesystem::path(name).extension() != ".so" && name.find('/') == std::string::npos) {
+        throw BadInput(fmt::format("unknown backend '{}': expected auto, {} or a plugin's path", name,
+                                   join(namesOf(BuiltInBackend{}), ", ")));
     }
     return {name, std::filesystem::absolute(name)};
 }

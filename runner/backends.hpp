@@ -10,8 +10,9 @@ namespace fftcheck {
 struct BackendInfo {
     std::string name;
     std::filesystem::path module;
-    /// Whose cases it gets. A module named by its path gets cuFFT's, the widest.
+    /// Whose cases it gets. A plugin gets cuFFT's, the widest.
     BuiltInBackend dialect = BuiltInBackend::cufft;
+    /// Known only of a built-in one. A plugin's facts tell, once it is loaded.
     bool onGpu = false;
     bool required = true;
     /// Why it cannot run, where that is known without trying; else empty.

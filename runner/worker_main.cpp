@@ -2,9 +2,9 @@
 
 #include "core/json.hpp"
 #include "runner/inbox.hpp"
+#include "runner/load_backend.hpp"
 #include "runner/run_check.hpp"
 
-#include <dlfcn.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -13,15 +13,6 @@
 
 namespace fftcheck {
 namespace {
-
-Backend* loadBackend(const std::string& module, const BackendSettings& settings) {
-    void* library = dlopen(module.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void* create = library != nullptr ? dlsym(library, "fftcheckCreateBackend") : nullptr;
-    if (create == nullptr) {
-        throw std::runtime_error(dlerror());
-    }
-    return reinterpret_cast<decltype(&fftcheckCreateBackend)>(create)(settings);
-}
 
 void answer(const Strings& checks, Trial& trial, const LineChannel& parent) {
     for (const auto& check : checks) {

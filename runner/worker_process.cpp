@@ -17,7 +17,7 @@ namespace {
 
 Strings workerEnvironment(const BackendInfo& backend, const WorkerOptions& options) {
     Strings variables;
-    if (backend.onGpu) {
+    if (backend.onGpu || !findNamed<BuiltInBackend>(backend.name)) {
         // Of two settings of one variable the first wins, so the user's own come between these.
         if (!options.jitCache.empty() || environmentVariable("CUDA_CACHE_PATH").empty()) {
             const auto cache = options.jitCache.empty() ? cacheFolder() / "jit" : options.jitCache;

@@ -3,11 +3,18 @@ include(GoogleTest)
 
 add_executable(fftcheck-ctest conformance/main.cpp)
 target_link_libraries(fftcheck-ctest PRIVATE fftcheck_cli GTest::gtest)
-configure_file(conformance/list_tests.cmake list_tests.cmake COPYONLY)
-set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/list_tests.cmake)
+configure_file(conformance/CTestTestfile.cmake.in ${FFTCHECK_SHARE_DIR}/CTestTestfile.cmake COPYONLY)
 
 fftcheck_backend(mutant SOURCES mutants/module.cpp mutants/model_backend.cpp mutants/mutants.cpp USES host reference)
 set_target_properties(fftcheck_backend_mutant PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_subdirectory(record)
+
+add_executable(fftcheck-library-tests library/library_test.cpp)
+target_link_libraries(fftcheck-library-tests PRIVATE fftcheck::fftcheck fftcheck_options rapidcheck GTest::gmock_main)
+target_compile_options(fftcheck-library-tests PRIVATE -O1)
+gtest_add_tests(TARGET fftcheck-library-tests TEST_PREFIX unit. TEST_LIST library_tests)
+set_tests_properties(${library_tests} PROPERTIES LABELS unit)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp diagnosis/*.cpp)
 add_executable(fftcheck-unit-tests ${sources} mutants/model_backend.cpp mutants/mutants.cpp mutants/mutants_test.cpp)
@@ -16,6 +23,7 @@ target_link_libraries(fftcheck-unit-tests PRIVATE
 target_compile_definitions(fftcheck-unit-tests PRIVATE
   FFTCHECK_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
   FFTCHECK_FFTW_FLAGS="-idirafter ${FFTW_INCLUDE_DIR} ${FFTW_LIBRARY_fftw3} ${FFTW_LIBRARY_fftw3f}"
+  FFTCHECK_RECORDED="$<TARGET_FILE:fftcheck_recorded>"
   FFTCHECK_PROGRAM="$<TARGET_FILE:fftcheck>"
   FFTCHECK_CTEST_PROGRAM="$<TARGET_FILE:fftcheck-ctest>"
   FFTCHECK_MUTANT_MODULE="$<TARGET_FILE:fftcheck_backend_mutant>")

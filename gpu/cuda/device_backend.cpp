@@ -67,6 +67,12 @@ std::string DeviceBackend::stickyError() {
                : fmt::format("CUDA error {} ({})", static_cast<int>(status), cudaGetErrorString(status));
 }
 
+bool DeviceBackend::memoryMayBeShort(const Case& c) {
+    constexpr Index roomForKernels = Index{512} << 20;
+    const Index worstCase = 8 * c.elements() * Element{c.precision, true}.bytes();
+    return stickyError().empty() && freeDeviceMemory() < worstCase + roomForKernels;
+}
+
 void DeviceBackend::shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
                           bool inverse) {
     checkCuda(launchFftshift(in, out, shape, batch, elementBytes, inverse, nullptr), "fftshift");

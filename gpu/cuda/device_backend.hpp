@@ -24,6 +24,9 @@ protected:
     /// CUDA's current device belongs to the calling thread.
     void useDevice() const { CUDA_CALL(cudaSetDevice, _device); }
 
+    /// By cuFFT's documented worst case of eight complex elements each, and room for kernels.
+    bool memoryMayBeShort(const Case& c);
+
 private:
     class DeviceBuffer;
 

@@ -1,6 +1,7 @@
 #include "gpu/cufft/api.hpp"
 
 #include "build_config.hpp"
+#include "core/cufft_errors.hpp"
 #include "core/library_path.hpp"
 
 namespace fftcheck {
@@ -61,16 +62,6 @@ std::string CufftApi::version() const {
 }
 
 std::string CufftApi::path() const { return libraryPathOf(cufftCreate); }
-
-std::string cufftErrorName(int code) {
-    // By number, since the enumerators come and go between versions.
-    static const Strings names =
-        words("SUCCESS INVALID_PLAN ALLOC_FAILED INVALID_TYPE INVALID_VALUE INTERNAL_ERROR EXEC_FAILED SETUP_FAILED "
-              "INVALID_SIZE UNALIGNED_DATA INCOMPLETE_PARAMETER_LIST INVALID_DEVICE PARSE_ERROR NO_WORKSPACE "
-              "NOT_IMPLEMENTED LICENSE_ERROR NOT_SUPPORTED MISSING_DEPENDENCY NVRTC_FAILURE NVJITLINK_FAILURE "
-              "NVSHMEM_FAILURE");
-    return static_cast<std::size_t>(code) < names.size() ? "CUFFT_" + names[code] : "unknown to fftcheck";
-}
 
 void checkCufft(cufftResult status, const char* call) {
     if (status != CUFFT_SUCCESS) {

@@ -34,7 +34,6 @@ struct CufftApi {
                                          void**) = nullptr;
 };
 
-std::string cufftErrorName(int code);
 /// Throws LibraryError, naming `call`, unless `status` is success.
 void checkCufft(cufftResult status, const char* call);
 #define CUFFT_CALL(api, function, ...) ::fftcheck::checkCufft((api).function(__VA_ARGS__), #function)

@@ -39,13 +39,6 @@ public:
 private:
     std::optional<WorkEstimates> estimate(const Case& c) override { return CufftRequest(_api, c).estimate(); }
 
-    /// By the documented worst case of eight complex elements each, and room for kernels.
-    bool memoryMayBeShort(const Case& c) {
-        constexpr Index roomForKernels = Index{512} << 20;
-        const Index worstCase = 8 * c.elements() * Element{c.precision, true}.bytes();
-        return stickyError().empty() && freeDeviceMemory() < worstCase + roomForKernels;
-    }
-
     CufftApi _api;
     CufftScenarios _scenarios;
     DeviceOuterProducts _outerProducts;

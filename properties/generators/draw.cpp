@@ -7,9 +7,17 @@
 #include <rapidcheck.h>
 
 namespace fftcheck {
+namespace {
+
+Index chooseByRapidCheck(Index least, Index most) {
+    // Below the nominal size, inRange keeps close to its lower end.
+    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
+}
+
+} // namespace
 
 rc::Gen<Case> caseGenerator(const Recipe& recipe) {
-    return rc::gen::shrink(rc::gen::noShrink(rc::gen::exec([recipe] { return recipe(); })),
+    return rc::gen::shrink(rc::gen::noShrink(rc::gen::exec([recipe] { return follow(recipe, chooseByRapidCheck); })),
                            [](const Case& c) { return rc::seq::fromContainer(smallerNeighbours(c)); });
 }
 
@@ -30,21 +38,5 @@ std::vector<Case> CaseSource::draw(const std::string& name, Index count, const R
     }
     return cases;
 }
-
-Index between(Index least, Index most) {
-    // Below the nominal size, inRange keeps close to its lower end.
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
-}
-
-Index spreadBetween(Index least, Index most) {
-    Index octaves = 0;
-    while (least << (octaves + 1) <= most) {
-        ++octaves;
-    }
-    const Index low = least << between(0, octaves);
-    return between(low, std::min(most, 2 * low - 1));
-}
-
-bool chance(int percent) { return between(1, 100) <= percent; }
 
 } // namespace fftcheck

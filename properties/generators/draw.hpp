@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "properties/generators/choices.hpp"
 
-#include <functional>
 #include <unordered_set>
 
 namespace rc {
@@ -10,10 +9,6 @@ template <class T> class Gen;
 }
 
 namespace fftcheck {
-
-/// Makes one case from the choices below. C++ leaves the order of a call's arguments open, so a recipe never makes
-/// two choices in one expression: one seed must give the same cases with every compiler.
-using Recipe = std::function<Case()>;
 
 /// A RapidCheck generator that follows `recipe`, and shrinks by smallerNeighbours.
 rc::Gen<Case> caseGenerator(const Recipe& recipe);
@@ -31,16 +26,5 @@ private:
     std::uint64_t _seed;
     std::unordered_set<std::string> _drawn;
 };
-
-// Choices, for use within a recipe.
-
-/// Both ends included.
-Index between(Index least, Index most);
-/// As likely to fall in one octave as in another.
-Index spreadBetween(Index least, Index most);
-bool chance(int percent);
-template <class T> T oneOf(const std::vector<T>& choices) {
-    return choices[between(0, static_cast<Index>(choices.size()) - 1)];
-}
 
 } // namespace fftcheck

@@ -1,7 +1,7 @@
 #include "properties/generators/layouts.hpp"
 
 #include "core/layout.hpp"
-#include "properties/generators/draw.hpp"
+#include "properties/generators/choices.hpp"
 
 namespace fftcheck {
 namespace {

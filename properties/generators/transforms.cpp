@@ -1,6 +1,6 @@
 #include "properties/generators/transforms.hpp"
 
-#include "properties/generators/draw.hpp"
+#include "properties/generators/choices.hpp"
 
 namespace fftcheck {
 namespace {

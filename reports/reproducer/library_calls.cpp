@@ -1,5 +1,6 @@
 #include "reports/reproducer/library_calls.hpp"
 
+#include "core/callback_gains.hpp"
 #include "core/layout.hpp"
 
 namespace fftcheck {
@@ -46,6 +47,31 @@ Strings cufftPlanning(const Case& c) {
                         dataType(in.element.complex), to, dataType(out.element.complex), c.batch, dataType(true))};
 }
 
+/// Compiles a callback that multiplies by its gain, and sets it on the plan.
+Strings cufftCallback(bool load, Element element) {
+    const bool f64 = element.precision == Precision::f64;
+    const std::string type = std::string(f64 ? "double" : "float") + (element.complex ? "2" : "");
+    const std::string scaled = fmt::format(element.complex ? "{{{0} * v.x, {0} * v.y}}" : "{0} * v",
+                                           load ? loadCallbackGain : storeCallbackGain);
+    const char* name = load ? "load" : "store";
+    const char* source =
+        load ? "{0} load(void* p, unsigned long long i, void*, void*) {{ {0} v = (({0}*)p)[i]; return {1}; }}"
+             : "void store(void* p, unsigned long long i, {0} v, void*, void*) {{ (({0}*)p)[i] = {1}; }}";
+    return {
+        "{",
+        "    nvrtcProgram program;",
+        "    size_t size = 0;",
+        R"(    const char* options[] = {"-dlto", "-rdc=true"};)",
+        fmt::format(R"(    const char* source = "__device__ {}";)", fmt::format(source, type, scaled)),
+        "    CHECK(nvrtcCreateProgram(&program, source, nullptr, 0, nullptr, nullptr));",
+        "    CHECK(nvrtcCompileProgram(program, 2, options) || nvrtcGetLTOIRSize(program, &size));",
+        "    static std::vector<char> code(size);",
+        "    CHECK(nvrtcGetLTOIR(program, code.data()));",
+        fmt::format(R"(    CHECK(cufftXtSetJITCallback(plan, "{}", code.data(), size, CUFFT_CB_{}_{}{}, nullptr));)",
+                    name, load ? "LD" : "ST", element.complex ? "COMPLEX" : "REAL", f64 ? "_DOUBLE" : ""),
+        "}"};
+}
+
 std::string matrix(const Case& c, const Layout& side, const char* name, const char* data) {
     const Index rows = c.column ? side.dims[0] : side.rowCount();
     const Index columns = c.column ? 1 : side.dims.back();
@@ -64,8 +90,10 @@ LibraryCalls cufftCalls(const Case& c) {
     if (ownArea) {
         planning.emplace_back("CHECK(cufftSetAutoAllocation(plan, 0));");
     }
-    for (const auto& line : cufftPlanning(c)) {
-        planning.push_back(line);
+    for (const Strings& step :
+         {c.loadsByCallback() ? cufftCallback(true, inputLayout(c).element) : Strings(),
+          c.storesByCallback() ? cufftCallback(false, outputLayout(c).element) : Strings(), cufftPlanning(c)}) {
+        planning.insert(planning.end(), step.begin(), step.end());
     }
     if (ownArea) {
         planning.emplace_back("CHECK(cufftSetWorkArea(plan, allocate(work / sizeof(Scalar) + 1)));");
@@ -90,7 +118,20 @@ LibraryCalls cufftCalls(const Case& c) {
     }
     lines.emplace_back("CHECK(cudaDeviceSynchronize());");
     const Strings headers{"#include <cuda_fp16.h>\n", "#include <cuda_bf16.h>\n", "", ""};
-    return {"-lcufft", headers[static_cast<int>(c.precision)] + "#include <cufftXt.h>\n", body(lines)};
+    const bool compiles = c.callback != Callback::none;
+    return {compiles ? "-lcufft -lnvrtc" : "-lcufft",
+            headers[static_cast<int>(c.precision)] + "#include <cufftXt.h>\n" +
+                (compiles ? "#include <nvrtc.h>\n" : ""),
+            body(lines)};
+}
+
+std::string opencvResultAndStream(const Case& c, const char* source) {
+    const Strings results{"cv::cuda::GpuMat result = destination;", "cv::cuda::GpuMat result;",
+                          "cv::cuda::GpuMat result(destination.cols + 1, destination.rows, destination.type());",
+                          "cv::Mat result;"};
+    return (c.inplace ? fmt::format("cv::cuda::GpuMat& result = {};", source)
+                      : results[static_cast<int>(c.destination)]) +
+           (c.stream ? "\n    cv::cuda::Stream stream;" : "\n    cv::cuda::Stream& stream = cv::cuda::Stream::Null();");
 }
 
 LibraryCalls opencvCalls(const Case& c) {
@@ -104,14 +145,10 @@ LibraryCalls opencvCalls(const Case& c) {
                                     {c.complexOutput, "COMPLEX_OUTPUT"}}) {
         flags += set ? fmt::format(" | cv::DFT_{}", name) : "";
     }
-    const Strings results{"cv::cuda::GpuMat result = destination;", "cv::cuda::GpuMat result;",
-                          "cv::cuda::GpuMat result(destination.cols + 1, destination.rows, destination.type());",
-                          "cv::Mat result;"};
     const std::string arguments = fmt::format("{}.size(), {}", c.kind == Kind::c2r ? "destination" : "source", flags);
-    return {"$(pkg-config --cflags opencv4) -lopencv_cudaarithm -lopencv_core", "#include <opencv2/cudaarithm.hpp>\n",
+    return {opencvBuildFlags, "#include <opencv2/cudaarithm.hpp>\n",
             body({matrix(c, inputLayout(c), "source", "in"), matrix(c, outputLayout(c), "destination", "out"),
-                  c.inplace ? "cv::cuda::GpuMat& result = source;" : results[static_cast<int>(c.destination)],
-                  c.stream ? "cv::cuda::Stream stream;" : "cv::cuda::Stream& stream = cv::cuda::Stream::Null();",
+                  opencvResultAndStream(c, "source"),
                   object ? fmt::format(
                                "static auto dft = cv::cuda::createDFT({});\n    dft->compute(source, result, stream);",
                                arguments)

@@ -17,4 +17,8 @@ LibraryCalls cufftCalls(const Case& c);
 LibraryCalls opencvCalls(const Case& c);
 LibraryCalls fftwCalls(const Case& c);
 
+constexpr const char* opencvBuildFlags = "$(pkg-config --cflags opencv4) -lopencv_cudaarithm -lopencv_core";
+/// Declares `result` and `stream`, given a matrix `destination` and one named `source`.
+std::string opencvResultAndStream(const Case& c, const char* source);
+
 } // namespace fftcheck

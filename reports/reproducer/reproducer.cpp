@@ -4,6 +4,7 @@
 #include "core/layout.hpp"
 #include "core/limits.hpp"
 #include "reports/reproducer/library_calls.hpp"
+#include "reports/reproducer/two_operands.hpp"
 
 namespace fftcheck {
 namespace {
@@ -125,16 +126,26 @@ std::string whyNoReproducer(const Case& c, const std::string& backend) {
     if (backend != "cufft" && backend != "opencv" && backend != "fftw") {
         return fmt::format("no reproducer for '{}': expected cufft, opencv or fftw", backend);
     }
-    const bool imageBatch = backend == "opencv" && c.shape.size() > 1 && c.batch > 1;
-    if (!c.isTransform() || c.callback != Callback::none || !c.hasRightAnswer() || imageBatch) {
-        return fmt::format("no reproducer for '{}': expected c2c, r2c or c2r with a right answer and no callback, and "
-                           "for OpenCV one matrix",
-                           caseText(c));
+    const auto lacks = [&](const char* expected) {
+        return fmt::format("no reproducer for '{}' on {}: expected {}", caseText(c), backend, expected);
+    };
+    if (!c.hasRightAnswer()) {
+        return lacks("a case with a right answer");
+    }
+    if ((!c.isTransform() && backend != "opencv") || (c.callback != Callback::none && backend != "cufft")) {
+        return lacks(c.isTransform() ? "--backend cufft" : "--backend opencv");
+    }
+    if (backend == "opencv" &&
+        (c.precision != Precision::f32 || c.shape.size() > 2 || (c.shape.size() > 1 && c.batch > 1))) {
+        return lacks("one f32 matrix");
     }
     return "";
 }
 
 Reproducer makeReproducer(const Case& c, const std::string& backend, bool crossTalk) {
+    if (!c.isTransform()) {
+        return {".cu", twoOperandProgram(c)};
+    }
     const bool gpu = backend != "fftw";
     const LibraryCalls calls = !gpu ? fftwCalls(c) : backend == "opencv" ? opencvCalls(c) : cufftCalls(c);
     const Layout in = inputLayout(c);
@@ -148,11 +159,11 @@ Reproducer makeReproducer(const Case& c, const std::string& backend, bool crossT
         errorLimit(gpu ? ErrorModel::cufft : ErrorModel::fftw, onNoise) + (c2r ? unitRoundoff(c.precision) : 0);
     const double amplitude = c.precision == Precision::f16 && c.points() > 1 << 14 ? 1.0 / 64 : 1;
 
-    Reproducer made{gpu ? ".cu" : ".cpp", program};
+    const std::string extension = gpu ? ".cu" : ".cpp";
     const std::vector<std::pair<const char*, std::string>> parts{
         {"CASE", fmt::format("fftcheck case \"{}\" --backend {}", caseText(c), backend)},
-        {"BUILD", fmt::format("{} -std=c++17 -O2 -o repro THIS_FILE{} {}", gpu ? "nvcc" : "g++", made.extension,
-                              calls.buildFlags)},
+        {"BUILD",
+         fmt::format("{} -std=c++17 -O2 -o repro THIS_FILE{} {}", gpu ? "nvcc" : "g++", extension, calls.buildFlags)},
         {"INCLUDES", calls.includes + (gpu ? "#include <cuda_runtime.h>" : "")},
         {"SCALAR", words("__half __nv_bfloat16 float double")[static_cast<int>(c.precision)]},
         {"MEMORY", gpu ? onDevice : onHost},
@@ -170,10 +181,7 @@ Reproducer makeReproducer(const Case& c, const std::string& backend, bool crossT
         {"SIGN", c.inverse ? "+" : "-"},
         {"GAIN", fmt::format("{:.20e}", gainOf(c) * (c2r ? c.points() : 1))},
         {"LIMIT", fmt::format("{:.3e}", limit)}};
-    for (const auto& [name, text] : parts) {
-        made.source = join(split(made.source, fmt::format("@{}@", name)), text);
-    }
-    return made;
+    return {extension, filledIn(program, parts)};
 }
 
 } // namespace fftcheck

@@ -51,12 +51,16 @@ choose_opencv() {
   echo "$own"
 }
 
+provide_build_packages() {
+  : >"$log"
+  provide_packages g++ cmake ninja-build ccache git ca-certificates xz-utils libfftw3-dev libgtest-dev libgmock-dev \
+    librapidcheck-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
+  export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$project
+}
+
 # Takes the targets to build. FFTCHECK_CMAKE_ARGS adds to the configuration.
 set_up_and_build() {
-  : >"$log"
-  provide_packages g++ cmake ninja-build ccache git ca-certificates xz-utils libfftw3-dev libgtest-dev librapidcheck-dev \
-    libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
-  export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$project
+  provide_build_packages
 
   local nvcc opencv options=()
   read -ra options <<<"${FFTCHECK_CMAKE_ARGS:-}"

@@ -138,5 +138,15 @@ TEST_F(Program, EnvAndListNeedNoGpu) {
     }
 }
 
+TEST_F(Program, AFullDiskIsNoPassAndCanBeResumed) {
+    const std::string command = "\"$fftcheck\" case 'c2c 1..100' --only accuracy --backend fftw";
+    // A limit on file sizes fails a write part of the way through, as a full disk does.
+    EXPECT_EQ(shell("(trap '' XFSZ; ulimit -f 8; " + command + ")"), 3);
+    EXPECT_CONTAINS(err, "--resume will finish");
+    EXPECT_FALSE(std::filesystem::exists(scratch.path() / "fftcheck-report/report.json"));
+    EXPECT_EQ(shell(command + " --resume"), 0);
+    EXPECT_EQ(report()["summary"]["pass"], 100);
+}
+
 } // namespace
 } // namespace fftcheck

@@ -51,7 +51,7 @@ TEST_F(Program, AReproducerPassesOnARightLibraryAndFailsOnAWrongOne) {
         EXPECT_CONTAINS(out, sign);
         EXPECT_CONTAINS(out, "DEFECT");
     }
-    EXPECT_EQ(run("repro conv 4 kernel=2 --backend opencv"), 2);
+    EXPECT_EQ(run("repro conv 4 kernel=2 --backend fftw"), 2);
 }
 
 TEST_F(Program, CompareSaysWhetherAnUpgradeIsWorse) {

@@ -1,0 +1,38 @@
+#include "diagnosis/users_data.hpp"
+
+namespace fftcheck {
+
+double limitOnAnyData(ErrorModel model, const Case& c) {
+    if (!c.isTransform()) {
+        throw BadInput(fmt::format("cannot diagnose '{}': expected c2c, r2c or c2r", nameOf(c.kind)));
+    }
+    Case hardest = c;
+    hardest.input = Input::constant;
+    return errorLimit(model, hardest);
+}
+
+void requireModestValues(const Array& input, const std::string& name) {
+    long double peak = 0;
+    for (Index i = 0; input.element().precision >= Precision::f64 && i < input.size(); ++i) {
+        peak = std::max({peak, std::abs(input[i].real()), std::abs(input[i].imag())});
+    }
+    if (std::isfinite(peak) && peak != 0 && (peak < 1e-120L || peak > 1e120L)) {
+        throw BadInput(fmt::format("the values in {} reach {:.1e}: expected 1e-120 to 1e120, so scale input and output",
+                                   name, static_cast<double>(peak)));
+    }
+}
+
+std::string diagnosisText(const Diagnosis& diagnosis, double limit) {
+    std::string text = diagnosis.correct ? "RIGHT" : "WRONG";
+    text += diagnosis.error ? fmt::format(": relative L2 error {:.2e}, limit {:.2e}\n", *diagnosis.error, limit) : "\n";
+    const auto add = [&](const char* label, const std::string& value) {
+        text += value.empty() ? "" : wrapped(label + value, "  ") + "\n";
+    };
+    add("Cause: ", diagnosis.cause);
+    add("", diagnosis.explanation);
+    add("Fix: ", diagnosis.fix);
+    add("Also fits: ", join(diagnosis.otherCauses, ", "));
+    return text;
+}
+
+} // namespace fftcheck

@@ -1,0 +1,41 @@
+# The examples, built as a project of your own would build them:
+#   cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build-examples
+#   ctest --test-dir build-examples
+cmake_minimum_required(VERSION 3.22)
+project(fftcheck_examples LANGUAGES CXX)
+enable_testing()
+
+if(NOT TARGET fftcheck::fftcheck)
+  find_package(fftcheck REQUIRED)
+endif()
+find_package(GTest REQUIRED)
+include(GoogleTest)
+find_package(rapidcheck REQUIRED)
+find_package(CUDAToolkit QUIET)
+find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
+find_library(FFTW_LIBRARY_fftw3f fftw3f REQUIRED)
+include_directories(SYSTEM ${FFTW_INCLUDE_DIR})
+
+function(add_plugin name)
+  add_library(${name} MODULE plugins/${name}.cpp)
+  target_link_libraries(${name} PRIVATE fftcheck::plugin ${ARGN})
+  set_target_properties(${name} PROPERTIES PREFIX "")
+endfunction()
+
+function(add_example_test name)
+  add_executable(${name} library/${name}.cpp)
+  target_link_libraries(${name} PRIVATE fftcheck::fftcheck GTest::gmock_main ${ARGN})
+  gtest_add_tests(TARGET ${name} TEST_PREFIX example. TEST_LIST tests)
+  set_tests_properties(${tests} PROPERTIES LABELS example)
+endfunction()
+
+add_plugin(fftw_wrapper ${FFTW_LIBRARY_fftw3f})
+add_test(NAME example.fftw_wrapper COMMAND fftcheck::cli run --backend $<TARGET_FILE:fftw_wrapper> --out fftw_wrapper-report)
+set_tests_properties(example.fftw_wrapper PROPERTIES LABELS example)
+add_example_test(matcher_test rapidcheck ${FFTW_LIBRARY_fftw3f})
+
+if(CUDAToolkit_FOUND AND TARGET fftcheck::fftshift)
+  add_plugin(cufft_wrapper CUDA::cufft)
+  add_plugin(mistaken_wrapper CUDA::cufft)
+  add_example_test(gpu_test fftcheck::fftshift CUDA::cufft CUDA::cudart_static)
+endif()

@@ -1,0 +1,35 @@
+// fftshift and ifftshift on the GPU, right at odd sizes too. Link to fftcheck::fftshift; no CUDA compiler is needed.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+struct CUstream_st; // what a cudaStream_t points to
+
+namespace fftcheck {
+namespace detail {
+
+[[gnu::visibility("default")]] void shiftOnGpu(const void* in, void* out, const std::vector<long long>& shape,
+                                               long long batch, std::size_t elementBytes, bool inverse,
+                                               CUstream_st* stream);
+
+} // namespace detail
+
+/// Moves DC to floor(n/2) along each axis, in each of `batch` packed arrays in device memory. `shape` has one to three
+/// axes, the slowest first. Elements have 2, 4, 8 or 16 bytes, and are aligned to that. The buffers must not overlap:
+/// at odd sizes the shift is a rotation, which no swapping of pairs can make. It returns once the work is on `stream`.
+/// Throws std::invalid_argument, or std::runtime_error for an error of CUDA's.
+template <class Item>
+void fftshift(const Item* in, Item* out, const std::vector<long long>& shape, long long batch = 1,
+              CUstream_st* stream = nullptr) {
+    detail::shiftOnGpu(in, out, shape, batch, sizeof(Item), false, stream);
+}
+
+/// Undoes fftshift.
+template <class Item>
+void ifftshift(const Item* in, Item* out, const std::vector<long long>& shape, long long batch = 1,
+               CUstream_st* stream = nullptr) {
+    detail::shiftOnGpu(in, out, shape, batch, sizeof(Item), true, stream);
+}
+
+} // namespace fftcheck

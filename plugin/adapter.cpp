@@ -1,0 +1,115 @@
+#include "plugin/adapter.hpp"
+
+#include "core/case_options.hpp"
+#include "core/case_text.hpp"
+#include "core/layout.hpp"
+#include "core/library_path.hpp"
+
+namespace fftcheck {
+namespace {
+
+fftcheck_layout layoutFor(const Layout& layout) {
+    fftcheck_layout side{{1, 1, 1}, layout.stride, layout.dist};
+    std::copy(layout.embed.begin(), layout.embed.end(), side.embed);
+    return side;
+}
+
+template <class Call> auto withTransform(const Case& c, const Call& call) {
+    const std::string text = caseText(c);
+    const fftcheck_layout in = layoutFor(inputLayout(c));
+    const fftcheck_layout out = layoutFor(outputLayout(c));
+    fftcheck_transform transform{text.c_str(),
+                                 static_cast<fftcheck_kind>(c.kind),
+                                 static_cast<fftcheck_precision>(c.precision),
+                                 static_cast<int>(c.shape.size()),
+                                 {1, 1, 1},
+                                 c.batch,
+                                 c.isInverse(),
+                                 c.inplace,
+                                 !c.advancedLayout(),
+                                 &in,
+                                 &out};
+    std::copy(c.shape.begin(), c.shape.end(), transform.n);
+    return call(&transform);
+}
+
+void require(int code, const char* call) {
+    if (code != 0) {
+        throw LibraryError(call, code, "the plugin's own");
+    }
+}
+
+class PluginPlan final : public Plan {
+public:
+    PluginPlan(const fftcheck_plugin& plugin, const Case& c, const std::function<void()>& settle)
+        : _plugin(plugin), _settle(settle) {
+        require(withTransform(c, [&](auto* transform) { return plugin.plan(transform, &_plan); }), "plan");
+    }
+    PluginPlan(const PluginPlan&) = delete;
+    PluginPlan& operator=(const PluginPlan&) = delete;
+    ~PluginPlan() override {
+        if (_plugin.destroy != nullptr) {
+            _plugin.destroy(_plan);
+        }
+    }
+
+    void execute(const Operands& operands) override {
+        _settle();
+        require(_plugin.execute(_plan, operands.in, operands.out), "execute");
+        _settle();
+    }
+
+private:
+    const fftcheck_plugin& _plugin;
+    const std::function<void()>& _settle;
+    void* _plan = nullptr;
+};
+
+} // namespace
+
+PluginAdapter::PluginAdapter(const BackendSettings& settings, std::function<void()> settle)
+    : _plugin(*settings.plugin), _settle(std::move(settle)) {
+    if (_plugin.name == nullptr || _plugin.plan == nullptr || _plugin.execute == nullptr) {
+        throw std::runtime_error("the plugin is incomplete: expected a name, a plan and an execute");
+    }
+}
+
+Facts PluginAdapter::facts() const {
+    return {{"library", _plugin.name}, {"version", "(a plugin)"}, {"path", libraryPathOf(_plugin.execute)}};
+}
+
+Contract PluginAdapter::contract(const Case& c) const {
+    Contract contract;
+    const std::string foreign = firstOptionOutside(
+        c, "inverse inplace batch inembed istride idist ioffset onembed ostride odist ooffset input seed");
+    if (!c.isTransform() || !foreign.empty()) {
+        contract.inexpressible = fmt::format("a plugin has no '{}'", c.isTransform() ? foreign : nameOf(c.kind));
+    } else if (c.inplace && !sidesCoincide(c)) {
+        contract.inexpressible = "in place, both sides must have their rows at the same addresses";
+    } else if (const char* why = _plugin.unsupported != nullptr ? withTransform(c, _plugin.unsupported) : nullptr) {
+        contract.inexpressible = *why != '\0' ? why : "the plugin does not offer it";
+    }
+    // It is not told of offsets, so it has no other way to decline one.
+    if (c.isRealTransform() && (c.kind == Kind::r2c ? c.in : c.out).offset % 2 != 0) {
+        contract.mayRefuse = "a real pointer must be aligned as a complex one";
+    }
+    contract.mayDestroyInput = c.kind == Kind::c2r;
+    contract.dividesByPoints = _plugin.normalises_inverse != 0 && c.isInverse();
+    return contract;
+}
+
+std::unique_ptr<Plan> PluginAdapter::plan(const Case& c) const {
+    return std::make_unique<PluginPlan>(_plugin, c, _settle);
+}
+
+void PluginAdapter::shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
+                          bool inverse) {
+    const std::vector<long long> n(shape.begin(), shape.end());
+    _settle();
+    require(_plugin.shift(in, out, static_cast<int>(n.size()), n.data(), batch, static_cast<int>(elementBytes),
+                          inverse ? 1 : 0),
+            "shift");
+    _settle();
+}
+
+} // namespace fftcheck

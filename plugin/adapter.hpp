@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/backend.hpp"
+
+#include <fftcheck/plugin.h>
+
+namespace fftcheck {
+
+/// A user's plugin, in the terms of `Backend`. Buffers and meters come from the module that holds it.
+class PluginAdapter final : private Shifter {
+public:
+    /// `settle` waits for all the work on the plugin's memory. Throws if the plugin lacks something.
+    PluginAdapter(const BackendSettings& settings, std::function<void()> settle);
+
+    Facts facts() const;
+    Contract contract(const Case& c) const;
+    std::unique_ptr<Plan> plan(const Case& c) const;
+    Shifter* shifter() { return _plugin.shift != nullptr ? this : nullptr; }
+
+private:
+    void shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
+               bool inverse) override;
+
+    const fftcheck_plugin& _plugin;
+    std::function<void()> _settle;
+};
+
+} // namespace fftcheck

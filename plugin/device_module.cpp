@@ -1,0 +1,54 @@
+#include "core/library_path.hpp"
+#include "gpu/cuda/device_backend.hpp"
+#include "gpu/cuda/outer_products.hpp"
+#include "gpu/cufft/api.hpp"
+#include "plugin/adapter.hpp"
+
+namespace fftcheck {
+namespace {
+
+class DevicePlugin final : public DeviceBackend {
+public:
+    explicit DevicePlugin(const BackendSettings& settings)
+        : DeviceBackend(settings.device),
+          _adapter(settings, [] { checkCuda(cudaDeviceSynchronize(), "the GPU's work"); }) {}
+
+    Facts facts() const override {
+        Facts facts = _adapter.facts();
+        facts.insert(deviceFacts().begin(), deviceFacts().end());
+        // So that the known defects of the cuFFT that it links to are not laid at the plugin's door.
+        void* plugin = dlopen(textFact(facts, "path").c_str(), RTLD_LAZY | RTLD_NOLOAD);
+        if (void* function = plugin != nullptr ? dlsym(plugin, "cufftGetProperty") : nullptr) {
+            if (const std::string path = libraryPathOf(function); path != textFact(facts, "path")) {
+                facts.insert({{"cufft_version", CufftApi(path).version()}, {"cufft_path", path}});
+            }
+        }
+        return facts;
+    }
+
+    Contract contract(const Case& c) const override { return _adapter.contract(c); }
+
+    std::unique_ptr<Plan> plan(const Case& c) override {
+        useDevice();
+        try {
+            return _adapter.plan(c);
+        } catch (LibraryError& error) {
+            error.outOfMemory = memoryMayBeShort(c); // its codes mean nothing to us
+            throw;
+        }
+    }
+
+    fftcheck::Shifter* shifter() override { return _adapter.shifter(); }
+    OuterProducts* outerProducts() override { return &_outerProducts; }
+
+private:
+    PluginAdapter _adapter;
+    DeviceOuterProducts _outerProducts;
+};
+
+} // namespace
+} // namespace fftcheck
+
+fftcheck::Backend* fftcheckCreateBackend(const fftcheck::BackendSettings& settings) {
+    return new fftcheck::DevicePlugin(settings);
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/case.hpp"
+
+#include <functional>
+
+namespace fftcheck {
+
+/// Makes one case from the choices below. C++ leaves the order of a call's arguments open, so a recipe never makes
+/// two choices in one expression: one seed must give the same cases with every compiler.
+using Recipe = std::function<Case()>;
+
+/// Picks a number, both ends included.
+using Chooser = std::function<Index(Index least, Index most)>;
+
+/// Recipes know nothing of RapidCheck, since Debian's build of it cannot be linked into our shared library.
+Case follow(const Recipe& recipe, const Chooser& chooser);
+
+// Choices, for use within a recipe.
+
+/// Both ends included.
+Index between(Index least, Index most);
+/// As likely to fall in one octave as in another.
+Index spreadBetween(Index least, Index most);
+bool chance(int percent);
+template <class T> T oneOf(const std::vector<T>& choices) {
+    return choices[between(0, static_cast<Index>(choices.size()) - 1)];
+}
+
+} // namespace fftcheck

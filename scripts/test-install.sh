@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Installs the build into an empty prefix, moves that, and uses it as a GPU runner and another project would. Then it
+# tries the packages. Run scripts/test.sh first.
+set -euo pipefail
+# shellcheck source=scripts/setup/build.sh
+source "$(dirname "$0")/setup/build.sh"
+provide_build_packages
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+logged "$log" cmake --install "$build" --prefix "$scratch/first"
+prefix="$scratch/moved here"
+mv first "$prefix"
+
+# Nothing may still lead back to the build or the cache, whose libraries a runner will not have.
+libraries=$(ldd "$prefix"/bin/* "$prefix"/lib/*.so "$prefix"/lib/fftcheck/{fftcheck-worker,*.so})
+if grep -E 'lib(fmt|toml|fftw|fftcheck)\S* =>' <<<"$libraries" | grep -vF "$prefix" || grep -F "$build" <<<"$libraries"; then
+  die "the installed tree uses the libraries above from outside itself"
+fi
+
+"$prefix/bin/fftcheck" run --tier smoke
+echo "include(\"$prefix/share/fftcheck/CTestTestfile.cmake\")" >CTestTestfile.cmake
+ctest --output-on-failure --no-tests=error -R 'fftw_parseval|odd_fftshift'
+"$prefix/bin/fftcheck" record --out my.cases -- "$build/tests/record/fftcheck_recorded" sound
+grep -q 'c2r f64 480x640' my.cases
+
+logged "$log" cmake -S "$prefix/share/doc/fftcheck/examples" -B examples -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
+logged "$log" cmake --build examples
+ctest --test-dir examples --output-on-failure --no-tests=error
+
+logged "$log" cpack --config "$build/CPackConfig.cmake" -B packages
+mkdir tar
+tar -xf packages/*.tar.gz -C tar --strip-components=1
+dpkg-deb --extract packages/*.deb deb
+for program in tar/bin/fftcheck deb/usr/bin/fftcheck; do
+  "$program" case "r2c f32 301x301" --backend fftw --only accuracy
+done
+echo "install: works"

@@ -1,0 +1,54 @@
+#include "tests/cli/program.hpp"
+
+#include <gtest/gtest.h>
+
+namespace fftcheck {
+namespace {
+
+class Plugin : public Program {
+protected:
+    /// `change` is a constant of the plugin's, and its new value.
+    int check(const std::string& arguments, const std::pair<std::string, int>& change = {"VERSION", 1}) {
+        EXPECT_EQ(shell(fmt::format("sed 's/{0} = [0-9]*/{0} = {1}/' {2} | gcc -shared -fPIC -xc - -o mine.so -lm",
+                                    change.first, change.second, shellWord(FFTCHECK_TEST_DATA "/plugin-1.c"))),
+                  0)
+            << err;
+        return run(fmt::format("case {} --backend ./mine.so", arguments));
+    }
+};
+
+TEST_F(Plugin, ARightOneOfVersionOnePassesEveryProperty) {
+    EXPECT_EQ(check("'c2c 15 batch=3 istride=2 odist=20 ooffset=1' 'c2c 16 inverse batch=2'"), 0) << out;
+    EXPECT_EQ(report()["summary"]["pass"], 24);
+    EXPECT_EQ(report()["environment"]["backends"]["./mine.so"]["library"], "direct DFT");
+}
+
+TEST_F(Plugin, FaultsAreDiagnosedShrunkAndContained) {
+    EXPECT_EQ(check("c2c 30 inverse --only accuracy", {"NORMALISES", 0}), 1);
+    EXPECT_EQ(report()["results"][0]["shrunk"], "c2c f32 2 inverse");
+    EXPECT_CONTAINS(report()["results"][0]["cause"].get<std::string>(), "scal");
+
+    EXPECT_EQ(check("c2c 20..22 --only accuracy", {"CRASHES", 7}), 1);
+    EXPECT_EQ(report()["summary"]["pass"], 2);
+    EXPECT_EQ(report()["results"][1]["shrunk"], "c2c f32 7");
+
+    EXPECT_EQ(check("c2c 15 --only fftshift", {"SHIFTS_ALIKE", 1}), 1);
+    EXPECT_EQ(report()["results"][0]["shrunk"], "c2c f32 3");
+
+    EXPECT_EQ(check("c2c 9 --only accuracy", {"REFUSES", 9}), 1);
+    EXPECT_CONTAINS(out, "plan failed with code 42");
+}
+
+TEST_F(Plugin, WhatCannotBeCheckedSaysWhy) {
+    EXPECT_EQ(check("r2c 8"), 3);
+    EXPECT_CONTAINS(out, "1-D c2c f32 only");
+    EXPECT_EQ(check("c2c 8", {"VERSION", 99}), 3);
+    EXPECT_CONTAINS(out, "version 99");
+    EXPECT_EQ(shell("echo 'int x;' | gcc -shared -xc - -o other.so && \"$fftcheck\" case c2c 8 --backend other.so"), 3);
+    EXPECT_CONTAINS(out, "expected it to export fftcheck_get_plugin");
+    EXPECT_EQ(run("case c2c 8 --backend ./absent.so"), 3);
+    EXPECT_CONTAINS(out, "No such file");
+}
+
+} // namespace
+} // namespace fftcheck
