@@ -26,7 +26,7 @@ function(add_example_test name)
   add_executable(${name} library/${name}.cpp)
   target_link_libraries(${name} PRIVATE fftcheck::fftcheck GTest::gmock_main ${ARGN})
   gtest_add_tests(TARGET ${name} TEST_PREFIX example. TEST_LIST tests)
-  set_tests_properties(${tests} PROPERTIES LABELS example)
+  set_tests_properties(${tests} PROPERTIES LABELS example SKIP_REGULAR_EXPRESSION "SKIPPED ] 1 test")
 endfunction()
 
 add_plugin(fftw_wrapper ${FFTW_LIBRARY_fftw3f})

@@ -57,19 +57,18 @@ Strings cufftCallback(bool load, Element element) {
     const char* source =
         load ? "{0} load(void* p, unsigned long long i, void*, void*) {{ {0} v = (({0}*)p)[i]; return {1}; }}"
              : "void store(void* p, unsigned long long i, {0} v, void*, void*) {{ (({0}*)p)[i] = {1}; }}";
-    return {
-        "{",
-        "    nvrtcProgram program;",
-        "    size_t size = 0;",
-        R"(    const char* options[] = {"-dlto", "-rdc=true"};)",
-        fmt::format(R"(    const char* source = "__device__ {}";)", fmt::format(source, type, scaled)),
-        "    CHECK(nvrtcCreateProgram(&program, source, nullptr, 0, nullptr, nullptr));",
-        "    CHECK(nvrtcCompileProgram(program, 2, options) || nvrtcGetLTOIRSize(program, &size));",
-        "    static std::vector<char> code(size);",
-        "    CHECK(nvrtcGetLTOIR(program, code.data()));",
-        fmt::format(R"(    CHECK(cufftXtSetJITCallback(plan, "{}", code.data(), size, CUFFT_CB_{}_{}{}, nullptr));)",
-                    name, load ? "LD" : "ST", element.complex ? "COMPLEX" : "REAL", f64 ? "_DOUBLE" : ""),
-        "}"};
+    return {"{",
+            "    nvrtcProgram program;",
+            "    size_t size = 0;",
+            R"(    const char* options[] = {"-dlto", "-rdc=true"};)",
+            fmt::format(R"(    const char* source = "__device__ {}";)", fmt::format(source, type, scaled)),
+            "    CHECK(nvrtcCreateProgram(&program, source, nullptr, 0, nullptr, nullptr));",
+            "    CHECK(nvrtcCompileProgram(program, 2, options) || nvrtcGetLTOIRSize(program, &size));",
+            "    static std::vector<char> lto(size);",
+            "    CHECK(nvrtcGetLTOIR(program, lto.data()));",
+            fmt::format(R"(    CHECK(cufftXtSetJITCallback(plan, "{}", lto.data(), size, CUFFT_CB_{}_{}{}, nullptr));)",
+                        name, load ? "LD" : "ST", element.complex ? "COMPLEX" : "REAL", f64 ? "_DOUBLE" : ""),
+            "}"};
 }
 
 std::string matrix(const Case& c, const Layout& side, const char* name, const char* data) {
