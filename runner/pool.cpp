@@ -67,15 +67,15 @@ void Pool::drain(std::deque<Task>& queue, int workers) {
             return;
         }
         const bool waiting = assign(queue);
+        sendAhead(queue);
         if (_workers.empty() || waited >= worthAWorker) {
             startWorkers(queue, std::min(workers, _mostWorkers));
             waited = 0;
         }
-        // With tasks left and none waiting, a turn is about to end or memory to come free.
-        const Worker* holder = turnHolder();
-        const double turnLeft = holder != nullptr ? quickSeconds - holder->sinceJob.seconds() : quickSeconds;
+        // With tasks left and none waiting, a turn is about to come or memory to be freed.
+        const double soon = waiting ? worthAWorker - waited : std::max(waitForTurn(), quickSeconds / 4);
         const Stopwatch clock;
-        awaitWorkers(queue.empty() ? HUGE_VAL : std::max(0.0, waiting ? worthAWorker - waited : turnLeft));
+        awaitWorkers(queue.empty() ? HUGE_VAL : soon);
         waited += waiting ? clock.seconds() : 0;
     }
 }
@@ -89,17 +89,17 @@ void Pool::startWorkers(const std::deque<Task>& queue, int most) {
     }
 }
 
-Pool::Worker* Pool::turnHolder() {
-    // Switching a GPU between processes takes longer than a small case, so quick jobs run fastest on one worker. The
-    // others get work only while that one is held up: by the compiler, or by a large case.
-    const auto holder = std::find_if(_workers.begin(), _workers.end(), [](const Worker& worker) {
-        return !worker.tasks.empty() && worker.sinceJob.seconds() < quickSeconds;
-    });
-    return _budget->onGpu() && holder != _workers.end() ? &*holder : nullptr;
+double Pool::waitForTurn() const {
+    std::vector<RunningJob> running;
+    for (const Worker& worker : _workers) {
+        if (!worker.tasks.empty()) {
+            running.push_back({worker.sinceJob.seconds(), isLight((*_jobs)[worker.tasks.front().job])});
+        }
+    }
+    return _budget->onGpu() ? secondsUntilTurn(running) : 0;
 }
 
 bool Pool::assign(std::deque<Task>& queue) {
-    constexpr std::size_t mostSentAhead = 2;
     if (!queue.empty() && (*_jobs)[queue.front().job].freshProcess) {
         _workers.remove_if([](const Worker& worker) { return !worker.fresh && worker.tasks.empty(); });
     }
@@ -107,32 +107,38 @@ bool Pool::assign(std::deque<Task>& queue) {
     for (const Worker& worker : _workers) {
         running = worker.tasks.empty() ? running : running + worker.tasks.front().footprint;
     }
-    const Worker* holder = turnHolder();
     for (Worker& worker : _workers) {
-        if (!worker.ready || (holder != nullptr && holder != &worker)) {
+        if (!worker.ready || !worker.tasks.empty()) {
             continue;
         }
-        if (worker.tasks.empty()) {
-            // Small jobs pass a large one that must wait for room.
-            const auto next = std::find_if(queue.begin(), queue.end(), [&](const Task& task) {
-                return running.total() == 0 || _budget->fits(running + task.footprint, _mostWorkers);
-            });
-            if (next == queue.end()) {
-                return false;
-            }
-            running = running + next->footprint;
-            send(worker, *next);
-            queue.erase(next);
-            holder = turnHolder();
+        // Small jobs pass a large one that must wait for room.
+        const auto next = std::find_if(queue.begin(), queue.end(), [&](const Task& task) {
+            return running.total() == 0 || _budget->fits(running + task.footprint, _mostWorkers);
+        });
+        if (next == queue.end() || waitForTurn() > 0) {
+            return false;
         }
-        // A worker on a run of quick jobs should not wait for us between them.
-        while (worker.lastJobWasQuick && worker.sinceJob.seconds() < quickSeconds &&
-               worker.tasks.size() <= mostSentAhead && !queue.empty() && queue.front().isSlight()) {
+        running = running + next->footprint;
+        send(worker, *next);
+        queue.erase(next);
+    }
+    return !queue.empty() && waitForTurn() == 0;
+}
+
+/// A worker on a run of quick jobs should not wait for us between them.
+void Pool::sendAhead(std::deque<Task>& queue) {
+    constexpr std::size_t mostAhead = 2;
+    for (Worker& worker : _workers) {
+        if (worker.tasks.empty() || !worker.lastJobWasQuick || worker.sinceJob.seconds() >= quickSeconds) {
+            continue;
+        }
+        for (; worker.tasks.size() <= mostAhead && !queue.empty() && queue.front().isSlight(); queue.pop_front()) {
             send(worker, queue.front());
-            queue.pop_front();
+        }
+        if (_budget->onGpu()) {
+            return; // so that any other runs dry
         }
     }
-    return !queue.empty() && holder == nullptr;
 }
 
 void Pool::send(Worker& worker, const Task& task) {

@@ -2,6 +2,7 @@
 
 #include "runner/budget.hpp"
 #include "runner/task.hpp"
+#include "runner/turns.hpp"
 #include "runner/worker_process.hpp"
 
 #include <list>
@@ -32,9 +33,6 @@ public:
     std::vector<Result> runEach(const std::vector<Job>& jobs);
 
 private:
-    /// A job that ends within this time was mostly the driver's work, not the compiler's or the host's.
-    static inline const double quickSeconds = getenv("QS") ? atof(getenv("QS")) : 0.003;
-
     struct Worker {
         Worker(const BackendInfo& backend, const WorkerOptions& options) : process(backend, options) {}
         WorkerProcess process;
@@ -58,8 +56,8 @@ private:
     /// True if a task could start and has no worker.
     bool assign(std::deque<Task>& queue);
     void send(Worker& worker, const Task& task);
-    /// The worker that has the GPU to itself for now; null if none has.
-    Worker* turnHolder();
+    void sendAhead(std::deque<Task>& queue);
+    double waitForTurn() const;
     void keepWorkers(std::size_t count);
 
     // Hearing back: pool_events.cpp.

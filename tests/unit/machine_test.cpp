@@ -2,6 +2,7 @@
 #include "runner/backends.hpp"
 #include "runner/budget.hpp"
 #include "runner/machine.hpp"
+#include "runner/turns.hpp"
 #include "tests/scratch.hpp"
 
 #include <gtest/gtest.h>
@@ -87,6 +88,17 @@ TEST(Budget, SizesThePoolToTheScarcestThing) {
     EXPECT_EQ(workers(80 * gibibyte, 2 * gibibyte), 3);
     EXPECT_EQ(workers(80 * gibibyte, 128 * gibibyte, {{"exclusive_process", 1}}), 1);
     EXPECT_EQ(workers(gibibyte, 6 * gibibyte, {{"integrated", 1}}), 3);
+}
+
+TEST(Turns, LightJobsShareTheGpuOnlyBesideOnesThatAreHeldUp) {
+    const auto mayStart = [](const std::vector<RunningJob>& running) { return secondsUntilTurn(running) == 0; };
+    EXPECT_TRUE(mayStart({}));
+    EXPECT_FALSE(mayStart({{0.001, false}}));
+    EXPECT_TRUE(mayStart({{0.01, false}}));
+    EXPECT_FALSE(mayStart({{0.01, true}}));
+    EXPECT_FALSE(mayStart({{0.01, true}, {0.02, true}, {0.04, true}})) << "slow only because they share";
+    EXPECT_TRUE(mayStart({{0.01, true}, {0.3, true}}));
+    EXPECT_FALSE(mayStart({{0.001, true}, {0.3, true}}));
 }
 
 } // namespace

@@ -1,0 +1,24 @@
+#include "runner/turns.hpp"
+
+namespace fftcheck {
+
+bool isLight(const Job& job) {
+    constexpr Index mostElements = 1 << 15;
+    const Index longDoubleCost = job.subject.precision == Precision::f64 ? 4 : 1;
+    return job.subject.elements() <= mostElements / longDoubleCost / static_cast<Index>(job.checks.size());
+}
+
+double secondsUntilTurn(const std::vector<RunningJob>& running) {
+    // Longer than sharing the GPU can make a light job. Otherwise sharing would look like a reason for more of it.
+    constexpr double compilingSeconds = 0.05;
+    double wait = 0;
+    std::size_t heldUp = 0;
+    for (const RunningJob& job : running) {
+        wait = std::max(wait, quickSeconds - job.seconds);
+        heldUp += job.seconds >= (job.light ? compilingSeconds : quickSeconds) ? 1 : 0;
+    }
+    // The more are held up, the likelier that the others will turn out to be, so they are given less time to show it.
+    return wait == 0 && running.size() - heldUp > heldUp ? quickSeconds : wait;
+}
+
+} // namespace fftcheck
