@@ -108,11 +108,11 @@ class Benchmark:
             self.time_warm(f"{LARGE}, {label}, {host // MIB} MiB on the host", command)
 
     def layouts(self) -> None:
-        few, many = self.layouts_file(5_000), self.layouts_file(50_000)
-        self.seconds(self.fftcheck("--file", few))
-        self.time_warm("5,000 small layouts, floor, 1 process", self.floor(few, 1), 5_000)
-        self.time_warm("5,000 small layouts, fftcheck", self.fftcheck("--file", few), 5_000)
-        self.time_warm("50,000 small layouts, fftcheck", self.fftcheck("--file", many), 50_000)
+        few, many = self.layouts_file(2_000), self.layouts_file(20_000)
+        self.seconds(self.fftcheck("--file", many))
+        self.time_warm("2,000 small layouts, fftcheck", self.fftcheck("--file", few), 2_000)
+        self.time_warm("20,000 small layouts, floor, 1 process", self.floor(many, 1), 20_000)
+        self.time_warm("20,000 small layouts, fftcheck", self.fftcheck("--file", many), 20_000)
 
     def million(self) -> None:
         """The parent does the same for any backend, and FFTW gets through a million soonest."""

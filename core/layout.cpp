@@ -21,6 +21,17 @@ Layout resolve(const Case& c, const SideOptions& side, const Shape& dims, bool c
     return layout;
 }
 
+/// With a size known to the compiler, copying one element needs no call.
+void copyRun(std::byte* to, const std::byte* from, Index bytes) {
+    if (bytes == 8) {
+        std::memcpy(to, from, 8);
+    } else if (bytes == 4) {
+        std::memcpy(to, from, 4);
+    } else {
+        std::memcpy(to, from, bytes);
+    }
+}
+
 /// Calls `copy(packedByte, bufferByte, bytes)` for each run of adjacent elements.
 template <class Copy> void forEachRun(const Layout& layout, const Copy& copy) {
     const Index bytes = layout.element.bytes();
@@ -88,14 +99,12 @@ bool Layout::overlaps() const {
 }
 
 void Layout::scatter(const Array& values, std::byte* buffer) const {
-    forEachRun(*this,
-               [&](Index from, Index to, Index bytes) { std::memcpy(buffer + to, values.data() + from, bytes); });
+    forEachRun(*this, [&](Index from, Index to, Index bytes) { copyRun(buffer + to, values.data() + from, bytes); });
 }
 
 Array Layout::gather(const std::byte* buffer) const {
     Array values(element, count());
-    forEachRun(*this,
-               [&](Index to, Index from, Index bytes) { std::memcpy(values.data() + to, buffer + from, bytes); });
+    forEachRun(*this, [&](Index to, Index from, Index bytes) { copyRun(values.data() + to, buffer + from, bytes); });
     return values;
 }
 

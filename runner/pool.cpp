@@ -127,7 +127,7 @@ bool Pool::assign(std::deque<Task>& queue) {
 
 /// A worker on a run of quick jobs should not wait for us between them.
 void Pool::sendAhead(std::deque<Task>& queue) {
-    constexpr std::size_t mostAhead = 2;
+    constexpr std::size_t mostAhead = 4;
     for (Worker& worker : _workers) {
         if (worker.tasks.empty() || !worker.lastJobWasQuick || worker.sinceJob.seconds() >= quickSeconds) {
             continue;

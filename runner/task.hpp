@@ -20,8 +20,8 @@ struct Task {
     bool isSlight() const { return !alone && footprint.total() <= Index{8} << 20; }
 };
 
-/// Large jobs first, so that the run does not end waiting for one. The rest are scrambled: neighbouring lengths share
-/// kernels, which workers would compile side by side, each for itself.
+/// Large jobs first, so that the run does not end waiting for one. The rest are scrambled, so that a run which is
+/// cut short has seen every family, and workers seldom compile the same kernel side by side.
 inline void putInStartingOrder(std::deque<Task>& tasks) {
     const auto rank = [](const Task& task) {
         constexpr Index large = Index{64} << 20;

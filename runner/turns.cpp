@@ -17,8 +17,12 @@ double secondsUntilTurn(const std::vector<RunningJob>& running) {
         wait = std::max(wait, quickSeconds - job.seconds);
         heldUp += job.seconds >= (job.light ? compilingSeconds : quickSeconds) ? 1 : 0;
     }
-    // The more are held up, the likelier that the others will turn out to be, so they are given less time to show it.
-    return wait == 0 && running.size() - heldUp > heldUp ? quickSeconds : wait;
+    // The more are held up, the likelier that the others will turn out to be, and the less the GPU is what limits.
+    constexpr std::size_t mostlyHeldUp = 6;
+    if (running.size() - heldUp > 2 * heldUp) {
+        return quickSeconds;
+    }
+    return heldUp >= mostlyHeldUp ? 0 : wait;
 }
 
 } // namespace fftcheck

@@ -3,10 +3,13 @@
 #include "gpu/cuda/device.hpp"
 #include "gpu/cuda/fftshift.hpp"
 
+#include <cstring>
+
 namespace fftcheck {
 namespace {
 
 constexpr Index largestKeptBlock = Index{4} << 20;
+constexpr Index largestStagedBlock = Index{256} << 10;
 
 Index blockSizeFor(Index bytes) {
     Index size = Index{64} << 10;
@@ -23,31 +26,41 @@ public:
     DeviceBuffer(DeviceBackend& owner, Index size) : _owner(owner), _size(size) {
         const std::lock_guard lock(_owner._spareMutex);
         auto spare = _owner._spare.extract(size);
-        _memory = spare ? std::move(spare.mapped()) : allocateOnDevice(size);
+        _block = spare ? std::move(spare.mapped())
+                       : Block{allocateOnDevice(size), size <= largestStagedBlock ? allocatePinned(size) : nullptr};
     }
     ~DeviceBuffer() override {
         if (_size <= largestKeptBlock) {
             const std::lock_guard lock(_owner._spareMutex);
-            _owner._spare.emplace(_size, std::move(_memory));
+            _owner._spare.emplace(_size, std::move(_block));
         }
     }
 
-    std::byte* data() override { return _memory.get(); }
+    std::byte* data() override { return _block.memory.get(); }
     // Writes may return before they land. They are on the default stream, which a plan on another must wait for.
     void write(Index offset, const void* from, Index bytes) override {
-        CUDA_CALL(cudaMemcpy, data() + offset, from, bytes, cudaMemcpyHostToDevice);
+        if (!_block.staging) {
+            return CUDA_CALL(cudaMemcpy, data() + offset, from, bytes, cudaMemcpyHostToDevice);
+        }
+        // An earlier write that has yet to land may take up these bytes, which replace its own anyway.
+        std::memcpy(_block.staging.get() + offset, from, bytes);
+        CUDA_CALL(cudaMemcpyAsync, data() + offset, _block.staging.get() + offset, bytes, cudaMemcpyHostToDevice);
     }
     void fill(Index offset, std::uint8_t value, Index bytes) override {
         CUDA_CALL(cudaMemset, data() + offset, value, bytes);
     }
     void read(Index offset, void* to, Index bytes) override {
-        CUDA_CALL(cudaMemcpy, to, data() + offset, bytes, cudaMemcpyDeviceToHost);
+        void* landing = _block.staging ? _block.staging.get() + offset : to;
+        CUDA_CALL(cudaMemcpy, landing, data() + offset, bytes, cudaMemcpyDeviceToHost);
+        if (landing != to) {
+            std::memcpy(to, landing, bytes);
+        }
     }
 
 private:
     DeviceBackend& _owner;
     Index _size;
-    DeviceMemory _memory;
+    Block _block;
 };
 
 DeviceBackend::DeviceBackend(int device) : _device(device), _facts(openDevice(device)) {}

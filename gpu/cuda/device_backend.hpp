@@ -29,6 +29,11 @@ protected:
 
 private:
     class DeviceBuffer;
+    struct Block {
+        DeviceMemory memory;
+        /// As long as `memory`, for the smallest blocks, whose copies from pageable memory are mostly overhead.
+        PinnedMemory staging;
+    };
 
     void shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
                bool inverse) override;
@@ -41,7 +46,7 @@ private:
     int _device;
     Facts _facts;
     /// Small blocks by size, kept because cudaFree waits for the device and costs more than a small case.
-    std::multimap<Index, DeviceMemory> _spare;
+    std::multimap<Index, Block> _spare;
     std::mutex _spareMutex;
 };
 

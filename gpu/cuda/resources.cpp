@@ -26,6 +26,12 @@ DeviceMemory allocateOnDevice(Index bytes) {
     return DeviceMemory(static_cast<std::byte*>(data));
 }
 
+PinnedMemory allocatePinned(Index bytes) {
+    void* data = nullptr;
+    CUDA_CALL(cudaMallocHost, &data, bytes);
+    return PinnedMemory(static_cast<std::byte*>(data));
+}
+
 Stream makeStream() {
     cudaStream_t handle = nullptr;
     CUDA_CALL(cudaStreamCreateWithFlags, &handle, cudaStreamNonBlocking);

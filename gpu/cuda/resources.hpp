@@ -18,12 +18,14 @@ template <auto Destroy> struct Destroyer {
 template <class Handle, auto Destroy> using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
 
 using DeviceMemory = Owner<std::byte*, cudaFree>;
+using PinnedMemory = Owner<std::byte*, cudaFreeHost>;
 using Stream = Owner<cudaStream_t, cudaStreamDestroy>;
 using Event = Owner<cudaEvent_t, cudaEventDestroy>;
 using Graph = Owner<cudaGraph_t, cudaGraphDestroy>;
 using GraphExec = Owner<cudaGraphExec_t, cudaGraphExecDestroy>;
 
 DeviceMemory allocateOnDevice(Index bytes);
+PinnedMemory allocatePinned(Index bytes);
 /// It does not wait for the default stream.
 Stream makeStream();
 /// Records what `launch` puts on `stream`.

@@ -131,17 +131,17 @@ TEST_F(PlantedFaults, AWrongResultIsNotTimed) {
     EXPECT_EQ(out.find("steady"), std::string::npos);
 }
 
-/// Starts 21 cases, of which one hangs and may hold up two more, and waits until the rest are in the journal.
+/// Starts 21 cases, of which one hangs and may hold up four more, and waits until the rest are in the journal.
 const std::string startAndStall =
     fmt::format("{}=hang \"$fftcheck\" case 'c2c 1..21' --only accuracy --jobs 2 --backend \"$mutant\" & parent=$!; "
-                "for i in $(seq 600); do [ \"$(grep -c status fftcheck-report/journal.jsonl)\" -ge 18 ] && break; "
+                "for i in $(seq 600); do [ \"$(grep -c status fftcheck-report/journal.jsonl)\" -ge 16 ] && break; "
                 "sleep 0.1; done; ",
                 mutantVariable);
 
 TEST_F(PlantedFaults, AnInterruptedRunIsReportedAndIsNoPass) {
     EXPECT_EQ(shell(startAndStall + "kill -TERM $parent; wait $parent"), 3);
     EXPECT_EQ(report()["complete"], false);
-    EXPECT_GE(report()["summary"]["pass"], 18);
+    EXPECT_GE(report()["summary"]["pass"], 16);
 }
 
 TEST_F(PlantedFaults, AKilledRunLeavesItsJournalAndNoWorkerOrOldVerdict) {
@@ -151,7 +151,7 @@ TEST_F(PlantedFaults, AKilledRunLeavesItsJournalAndNoWorkerOrOldVerdict) {
         "kill -KILL $parent; "
         "for i in $(seq 100); do grep -qs '^State:.[RSD]' $worker || exit 0; sleep 0.1; done; exit 1";
     EXPECT_EQ(shell(startAndStall + workerDies), 0);
-    EXPECT_GT(split(readTextFile(scratch.path() / "fftcheck-report/journal.jsonl"), "\"pass\"").size(), 18U);
+    EXPECT_GT(split(readTextFile(scratch.path() / "fftcheck-report/journal.jsonl"), "\"pass\"").size(), 16U);
     EXPECT_FALSE(std::filesystem::exists(scratch.path() / "fftcheck-report/report.json"));
 }
 

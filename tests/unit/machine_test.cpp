@@ -99,6 +99,9 @@ TEST(Turns, LightJobsShareTheGpuOnlyBesideOnesThatAreHeldUp) {
     EXPECT_FALSE(mayStart({{0.01, true}, {0.02, true}, {0.04, true}})) << "slow only because they share";
     EXPECT_TRUE(mayStart({{0.01, true}, {0.3, true}}));
     EXPECT_FALSE(mayStart({{0.001, true}, {0.3, true}}));
+    std::vector<RunningJob> compiling(8, {0.3, true});
+    compiling.push_back({0.001, true});
+    EXPECT_TRUE(mayStart(compiling));
 }
 
 } // namespace
