@@ -120,7 +120,9 @@ class Benchmark:
             command = self.fftcheck("--file", self.layouts_file(count), backend="fftw")
             start = time.monotonic()
             parent = self.peaks(command).parent
-            print(f"{count:,} results on fftw: {time.monotonic() - start:.1f} s, parent {parent // MIB} MiB", flush=True)
+            print(
+                f"{count:,} results on fftw: {time.monotonic() - start:.1f} s, parent {parent // MIB} MiB", flush=True
+            )
 
 
 def main() -> None:

@@ -25,31 +25,39 @@ void requireWritableFile(const fs::path& file) {
     }
 }
 
-/// Everything goes to stderr, since stdout is the program's.
-void writeWorkload(const Workload& workload, const Arguments& arguments) {
-    for (const auto& flag : workload.flags) {
-        fmt::print(stderr, "fftcheck record: {}\n", flag);
-    }
-    if (workload.cases.empty()) {
-        fmt::print(stderr,
-                   "fftcheck record: nothing was recorded. Either the program executed no transform, or it could "
-                   "not be seen: it has cuFFT linked statically (libcufft_static), is setuid, or clears its "
-                   "environment before it starts the process that uses cuFFT.\n");
-        if (fs::exists(arguments.out)) {
-            fmt::print(stderr, "fftcheck record: '{}' is left as it was.\n", arguments.out);
-            return;
-        }
-    }
-    const std::string text = caseFileText(workload, arguments.operands);
+/// Stdout is the program's, and a broken stderr must not change its status.
+void say(const std::string& line) { std::fputs(fmt::format("fftcheck record: {}\n", line).c_str(), stderr); }
+
+void writeCaseFile(const std::string& path, const std::string& text) {
     try {
-        writeWholeFile(arguments.out, [&](std::ostream& out) { out << text; });
+        if (path == "/dev/stdout" || path == "/dev/stderr") { // opening it again would empty a redirected one
+            std::fputs(text.c_str(), path == "/dev/stdout" ? stdout : stderr);
+        } else {
+            writeWholeFile(path, [&](std::ostream& out) { out << text; });
+        }
     } catch (const std::exception&) {
-        fmt::print(stderr, "{}", text); // so that the run is not lost
+        std::fputs(text.c_str(), stderr); // so that the run is not lost
         throw;
     }
-    if (!workload.cases.empty()) {
-        fmt::print(stderr, "fftcheck record: {} written. Check with: fftcheck case --file {}\n",
-                   counted(workload.cases.size(), "transform"), shellWord(arguments.out));
+}
+
+void writeWorkload(const Workload& workload, const Arguments& arguments) {
+    const bool keepOld = workload.cases.empty() && fs::exists(arguments.out);
+    if (!keepOld) {
+        writeCaseFile(arguments.out, caseFileText(workload, arguments.operands));
+    }
+    std::signal(SIGPIPE, SIG_IGN);
+    std::for_each(workload.flags.begin(), workload.flags.end(), say);
+    if (workload.cases.empty()) {
+        say("nothing was recorded. Either the program executed no transform, or it could not be seen: it has cuFFT "
+            "linked statically (libcufft_static), is setuid, or clears its environment before it starts the process "
+            "that uses cuFFT.");
+    } else {
+        say(fmt::format("{} written. Check with: fftcheck case --file {}", counted(workload.cases.size(), "transform"),
+                        shellWord(arguments.out)));
+    }
+    if (keepOld) {
+        say(fmt::format("'{}' is left as it was.", arguments.out));
     }
 }
 

@@ -17,10 +17,6 @@ set_target_properties(fftcheck-worker ${FFTCHECK_MODULES} PROPERTIES INSTALL_RPA
 if(NOT FFTCHECK_BUILT_OPENCV)
   set_target_properties(${FFTCHECK_MODULES} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
-# An RPATH, unlike a RUNPATH, also serves the carried libraries' own needs.
-foreach(target ${programs} ${libraries} fftcheck-worker ${FFTCHECK_MODULES})
-  target_link_options(${target} PRIVATE $<HOST_LINK:LINKER:--disable-new-dtags>)
-endforeach()
 
 install(TARGETS fftcheck ${libraries} fftcheck_plugin EXPORT fftcheck RUNTIME_DEPENDENCY_SET needed
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)

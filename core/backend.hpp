@@ -97,6 +97,7 @@ struct BackendSettings {
     std::string cufftLibrary;
     /// For the modules that adapt a user's plugin.
     const fftcheck_plugin* plugin = nullptr;
+    std::string pluginPath;
 };
 
 } // namespace fftcheck

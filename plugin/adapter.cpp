@@ -5,6 +5,9 @@
 #include "core/layout.hpp"
 #include "core/library_path.hpp"
 
+#include <fstream>
+#include <sstream>
+
 namespace fftcheck {
 namespace {
 
@@ -68,14 +71,30 @@ private:
 } // namespace
 
 PluginAdapter::PluginAdapter(const BackendSettings& settings, std::function<void()> settle)
-    : _plugin(*settings.plugin), _settle(std::move(settle)) {
+    : _plugin(*settings.plugin), _path(settings.pluginPath), _settle(std::move(settle)) {
     if (_plugin.name == nullptr || _plugin.plan == nullptr || _plugin.execute == nullptr) {
         throw std::runtime_error("the plugin is incomplete: expected a name, a plan and an execute");
     }
 }
 
 Facts PluginAdapter::facts() const {
-    return {{"library", _plugin.name}, {"version", "(a plugin)"}, {"path", libraryPathOf(_plugin.execute)}};
+    // Its bytes are its version, so that --resume and merge never join the results of two builds.
+    std::ostringstream bytes;
+    bytes << std::ifstream(_path, std::ios::binary).rdbuf();
+    Facts facts{
+        {"library", _plugin.name}, {"version", fmt::format("build {:016x}", digestOf(bytes.str()))}, {"path", _path}};
+    for (const char* function : {"fftw_execute", "fftwf_execute"}) {
+        if (const std::string path = linkedLibrary(function); !path.empty()) {
+            facts["fftw_path"] = path;
+        }
+    }
+    return facts;
+}
+
+std::string PluginAdapter::linkedLibrary(const char* function) const {
+    void* plugin = dlopen(_path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    void* found = plugin != nullptr ? dlsym(plugin, function) : nullptr;
+    return found == nullptr || libraryPathOf(found) == _path ? "" : libraryPathOf(found);
 }
 
 Contract PluginAdapter::contract(const Case& c) const {

@@ -13,6 +13,8 @@ public:
     PluginAdapter(const BackendSettings& settings, std::function<void()> settle);
 
     Facts facts() const;
+    /// The shared library from which the plugin gets `function`; empty if there is none.
+    std::string linkedLibrary(const char* function) const;
     Contract contract(const Case& c) const;
     std::unique_ptr<Plan> plan(const Case& c) const;
     Shifter* shifter() { return _plugin.shift != nullptr ? this : nullptr; }
@@ -22,6 +24,7 @@ private:
                bool inverse) override;
 
     const fftcheck_plugin& _plugin;
+    std::string _path;
     std::function<void()> _settle;
 };
 

@@ -1,4 +1,4 @@
-#include "core/library_path.hpp"
+
 #include "gpu/cuda/device_backend.hpp"
 #include "gpu/cuda/outer_products.hpp"
 #include "gpu/cufft/api.hpp"
@@ -17,11 +17,8 @@ public:
         Facts facts = _adapter.facts();
         facts.insert(deviceFacts().begin(), deviceFacts().end());
         // So that the known defects of the cuFFT that it links to are not laid at the plugin's door.
-        void* plugin = dlopen(textFact(facts, "path").c_str(), RTLD_LAZY | RTLD_NOLOAD);
-        if (void* function = plugin != nullptr ? dlsym(plugin, "cufftGetProperty") : nullptr) {
-            if (const std::string path = libraryPathOf(function); path != textFact(facts, "path")) {
-                facts.insert({{"cufft_version", CufftApi(path).version()}, {"cufft_path", path}});
-            }
+        if (const std::string path = _adapter.linkedLibrary("cufftGetProperty"); !path.empty()) {
+            facts.insert({{"cufft_version", CufftApi(path).version()}, {"cufft_path", path}});
         }
         return facts;
     }

@@ -1,7 +1,8 @@
 fftcheck_library(record SOURCES launch.cpp workload.cpp USES core)
 
 # It is loaded into other people's programs, so it brings no shared library with it, and no sanitizer.
-add_library(fftcheck_preload MODULE preload/lookup.cpp preload/recorder.cpp preload/stand_ins.cpp)
+add_library(fftcheck_preload MODULE
+  preload/dlsym.cpp preload/loader.cpp preload/lookup.cpp preload/recorder.cpp preload/stand_ins.cpp)
 target_link_libraries(fftcheck_preload PRIVATE fftcheck_options Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(fftcheck_preload PRIVATE -O2 -foptimize-sibling-calls -fno-sanitize=all)
 target_link_options(fftcheck_preload PRIVATE -static-libstdc++ -static-libgcc -fno-sanitize=all

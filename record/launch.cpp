@@ -58,7 +58,7 @@ int runToItsEnd(Strings command) {
     sigset_t awaited;
     sigset_t before;
     sigemptyset(&awaited);
-    for (const int signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
+    for (const int signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM}) {
         sigaddset(&awaited, signal);
     }
     std::signal(SIGCHLD, SIG_DFL);
@@ -69,7 +69,12 @@ int runToItsEnd(Strings command) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     posix_spawnattr_setsigmask(&attributes, &before);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, arguments[0], nullptr, &attributes, arguments.data(), environ);
+    int error = posix_spawnp(&child, arguments[0], nullptr, &attributes, arguments.data(), environ);
+    if (error == ENOEXEC) { // a script with no #! line, which a shell would run
+        Strings shell{"/bin/sh", "-c", R"(exec "$0" "$@")"};
+        arguments.insert(arguments.begin(), {shell[0].data(), shell[1].data(), shell[2].data()});
+        error = posix_spawn(&child, arguments[0], nullptr, &attributes, arguments.data(), environ);
+    }
     posix_spawnattr_destroy(&attributes);
     if (error != 0) {
         throw BadInput(fmt::format("cannot run '{}': {}; expected a program", command[0], std::strerror(error)));
@@ -91,7 +96,7 @@ int runToItsEnd(Strings command) {
 Recording runRecorded(Strings command, const fs::path& preload) {
     const TemporaryFolder folder;
     const fs::path events = folder.path / "events";
-    std::ofstream{events};
+    std::ofstream(events).close();
     setenv(eventFileVariable, events.c_str(), 1);
     appendTo("LD_PRELOAD", preloadable(preload, folder.path));
     appendTo("ASAN_OPTIONS", "verify_asan_link_order=0"); // or a sanitized program refuses to start

@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace fftcheck {
 namespace {
 
@@ -112,7 +114,7 @@ Report reportOf(const Json& json, ResultList results) {
     json.at("complete").get_to(report.complete);
     json.at("seconds").get_to(report.seconds);
     const Json& status = json.at("exit_status");
-    if (status != 0 && status != 1 && status != 3) {
+    if (std::set<Json>{0, 1, 3}.count(status) == 0) {
         throw BadInput("its exit status is " + status.dump());
     }
     report.verdict = {status.get<ExitStatus>(), json.at("verdict"), json.at("gaps").get<Strings>()};

@@ -40,6 +40,7 @@ Backend* loadBackend(const std::string& module, BackendSettings settings) {
     void* library = load(module, RTLD_LAZY);
     if (void* getPlugin = dlsym(library, "fftcheck_get_plugin")) {
         settings.plugin = reinterpret_cast<decltype(&fftcheck_get_plugin)>(getPlugin)();
+        settings.pluginPath = std::filesystem::weakly_canonical(module);
         library = load(adapterFor(settings.plugin), RTLD_NOW);
     }
     void* create = dlsym(library, "fftcheckCreateBackend");

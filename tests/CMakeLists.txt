@@ -24,6 +24,7 @@ target_compile_definitions(fftcheck-unit-tests PRIVATE
   FFTCHECK_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
   FFTCHECK_FFTW_FLAGS="-idirafter ${FFTW_INCLUDE_DIR} ${FFTW_LIBRARY_fftw3} ${FFTW_LIBRARY_fftw3f}"
   FFTCHECK_RECORDED="$<TARGET_FILE:fftcheck_recorded>"
+  FFTCHECK_FAKE_CUFFT="$<TARGET_FILE:fftcheck_fake_cufft>"
   FFTCHECK_PROGRAM="$<TARGET_FILE:fftcheck>"
   FFTCHECK_CTEST_PROGRAM="$<TARGET_FILE:fftcheck-ctest>"
   FFTCHECK_MUTANT_MODULE="$<TARGET_FILE:fftcheck_backend_mutant>")

@@ -63,7 +63,8 @@ struct fftcheck_plugin {
 
     /* Set it if your inverse transforms divide by the number of points. */
     int normalises_inverse;
-    /* fftshift, or ifftshift if `inverse`, of `batch` packed arrays, from one buffer to another. */
+    /* fftshift, or ifftshift if `inverse`, of `batch` packed arrays, from one buffer to another. It is
+     * given only the shapes of transforms that `unsupported` accepts. */
     int (*shift)(const void* in, void* out, int rank, const long long* n, long long batch, int element_bytes,
                  int inverse);
 };

@@ -30,7 +30,7 @@ Recorder::Plan& Recorder::planOf(const Call& call) {
     if (call.status == 0) {
         return _plans[{call.library, call.handle}];
     }
-    write(eventFor(Event::Sort::failure, call));
+    noteFailure(call);
     return _dropped;
 }
 
@@ -58,12 +58,15 @@ void Recorder::executed(const Call& call, const void* in, const void* out, bool 
     write(event);
 }
 
-void Recorder::destroyed(const Call& call) {
+void Recorder::noteFailure(const Call& call) {
+    if (call.status != 0) {
+        write(eventFor(Event::Sort::failure, call));
+    }
+}
+
+void Recorder::destroying(const Call& call) {
     constexpr int aHabit = 3;
     const Plan& plan = planOf(call);
-    if (call.status != 0) {
-        return;
-    }
     int& inARow = _singleUses[bytesOf(plan.request)];
     inARow = plan.executions == 1 ? inARow + 1 : 0;
     if (inARow == aHabit) {

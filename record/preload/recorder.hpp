@@ -32,7 +32,9 @@ public:
     Plan& planOf(const Call& call);
     void planned(const Call& call, const PlanRequest& request);
     void executed(const Call& call, const void* in, const void* out, bool inverse);
-    void destroyed(const Call& call);
+    void destroying(const Call& call);
+    /// Does nothing if the call succeeded.
+    void noteFailure(const Call& call);
     void indescribable(const Call& call);
 
 private:

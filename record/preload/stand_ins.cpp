@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 namespace fftcheck {
 namespace {
@@ -53,11 +54,6 @@ template <class... Direction> int execute(Site site, int handle, void* in, void*
         r.executed(call, in, out, ((direction == inverse) || ...));
     };
     return relay(site, &handle, note, handle, in, out, direction...);
-}
-
-template <class... Arguments> int noteOnly(Site site, int handle, Arguments... arguments) {
-    return relay(
-        site, &handle, [](Recorder& r, const Call& call) { r.indescribable(call); }, handle, arguments...);
 }
 
 struct Types {
@@ -149,8 +145,15 @@ STAND_IN cufftCreate(int* p) {
         HERE, p, [](Recorder& r, const Call& call) { r.planOf(call) = {}; }, p);
 }
 STAND_IN cufftDestroy(int p) {
-    return relay(
-        HERE, &p, [](Recorder& r, const Call& call) { r.destroyed(call); }, p);
+    const Site site = HERE;
+    const RealFunction real = realFunction(site.name, site.caller);
+    // First, since another thread may be given the handle at once.
+    if (depth == 0) {
+        Shared<Recorder>()->destroying({site.name, real.library, p, 0});
+    }
+    chooseNext(real);
+    const auto note = [](Recorder& r, const Call& call) { r.noteFailure(call); };
+    return relay(site, &p, note, p);
 }
 STAND_IN cufftSetStream(int p, void* stream) {
     return relay(
@@ -161,9 +164,30 @@ STAND_IN cufftSetWorkArea(int p, void* area) {
         HERE, &p, [](Recorder& r, const Call& call) { r.planOf(call).ownWorkArea = true; }, p, area);
 }
 
-STAND_IN cufftXtSetGPUs(int p, int count, int* gpus) { return noteOnly(HERE, p, count, gpus); }
-STAND_IN cufftXtSetJITCallback(int p, void* a, void* b, void* c, void* d, void* e) {
-    return noteOnly(HERE, p, a, b, c, d, e); // versions differ in these, which are all passed as words
-}
+// Of these calls, only the outcome matters. The first argument is a handle, except in the estimates.
+#define PASS_ON(name, note)                                                                                            \
+    STAND_IN name(ANY_PARAMETERS) {                                                                                    \
+        const int handle = static_cast<int>(a);                                                                        \
+        const auto tell = [](Recorder& r, const Call& call) { r.note(call); };                                         \
+        return relay(HERE, std::strstr(#name, "Estimate") == nullptr ? &handle : nullptr, tell, ANY_ARGUMENTS);        \
+    }
+
+PASS_ON(cufftXtSetGPUs, indescribable)
+PASS_ON(cufftXtSetCallback, indescribable)
+PASS_ON(cufftXtSetJITCallback, indescribable)
+PASS_ON(__cufftXtSetJITCallback_12_7, indescribable) // NOLINT(bugprone-reserved-identifier): its name in cuFFT 11
+PASS_ON(cufftSetAutoAllocation, noteFailure)
+PASS_ON(cufftXtSetWorkAreaPolicy, noteFailure)
+PASS_ON(cufftGetSize, noteFailure)
+PASS_ON(cufftGetSize1d, noteFailure)
+PASS_ON(cufftGetSize2d, noteFailure)
+PASS_ON(cufftGetSize3d, noteFailure)
+PASS_ON(cufftGetSizeMany, noteFailure)
+PASS_ON(cufftGetSizeMany64, noteFailure)
+PASS_ON(cufftXtGetSizeMany, noteFailure)
+PASS_ON(cufftEstimate1d, noteFailure)
+PASS_ON(cufftEstimate2d, noteFailure)
+PASS_ON(cufftEstimate3d, noteFailure)
+PASS_ON(cufftEstimateMany, noteFailure)
 
 } // namespace fftcheck

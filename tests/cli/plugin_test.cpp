@@ -39,6 +39,13 @@ TEST_F(Plugin, FaultsAreDiagnosedShrunkAndContained) {
     EXPECT_CONTAINS(out, "plan failed with code 42");
 }
 
+TEST_F(Plugin, AnotherBuildDoesNotInheritItsPasses) {
+    EXPECT_EQ(check("c2c 8 inverse"), 0);
+    EXPECT_EQ(run("case c2c 8 inverse --backend ./mine.so --resume"), 0);
+    EXPECT_EQ(check("c2c 8 inverse --resume", {"NORMALISES", 0}), 2);
+    EXPECT_CONTAINS(err, "cannot --resume");
+}
+
 TEST_F(Plugin, WhatCannotBeCheckedSaysWhy) {
     EXPECT_EQ(check("r2c 8"), 3);
     EXPECT_CONTAINS(out, "1-D c2c f32 only");

@@ -35,15 +35,15 @@ TEST_F(Record, WritesEachExecutedTransformOnce) {
 TEST_F(Record, FlagsWhatTheCallsShow) {
     ASSERT_EQ(record("mistaken"), 0) << err;
     EXPECT_EQ(recorded(), (Strings{"c2c f32 8 batch=2", "c2c f32 32", "c2c f32 7716"}));
-    for (const char* flag :
-         {"c2c f32 8 batch=2: strides with NULL embeds: cuFFT ignores istride=2", "outputs overlap", "bad istride '-1'",
-          "r2c f32 16 ioffset=1: misaligned pointer: the input is 4 bytes",
-          "failed call: cufftExecR2C gave 4 (CUFFT_INVALID_VALUE)", "failed call: cufftPlan1d gave 8",
-          "c2c f32 32: plan remade for every execution", "c2c f32 7716: Bluestein size"}) {
+    for (const char* flag : {"c2c f32 8 batch=2: strides with NULL embeds: cuFFT ignores istride=2", "outputs overlap",
+                             "bad istride '-1'", "r2c f32 16 ioffset=1: misaligned pointer: the input is 4 bytes",
+                             "failed call: cufftExecR2C gave 4 (CUFFT_INVALID_VALUE)",
+                             "failed call: cufftPlan1d gave 8", "failed call: cufftEstimate1d gave 4",
+                             "c2c f32 32: plan remade for every execution", "c2c f32 7716: Bluestein size"}) {
         EXPECT_CONTAINS(err, flag);
         EXPECT_CONTAINS(readTextFile(scratch.path() / "my.cases"), flag);
     }
-    EXPECT_EQ(split(err, "\n").size(), 10U) << err;
+    EXPECT_EQ(split(err, "\n").size(), 11U) << err;
 }
 
 TEST_F(Record, CoversThreadsChildrenAndLookupsByName) {
@@ -56,6 +56,40 @@ TEST_F(Record, CoversThreadsChildrenAndLookupsByName) {
     for (const char* text : {"c2c f32 1", "c2c f32 120", "c2c f32 121", "c2c f32 12 inverse inplace"}) {
         EXPECT_EQ(std::count(cases.begin(), cases.end(), text), 1) << text;
     }
+}
+
+TEST_F(Record, LeavesLayersThatForwardToCufftWorking) {
+    scratch.write("layer.c", R"(#include <dlfcn.h>
+        int cufftExecC2C(int p, void* a, void* b, int d) { return ((int (*)())dlsym(WHERE, "cufftExecC2C"))(p, a, b, d); }
+        int cufftPlan1d(int* p, int n, int t, int b) { return ((int (*)())dlsym(WHERE, "cufftPlan1d"))(p, n, t, b); })");
+    scratch.write("main.c", R"(int cufftPlan1d(), cufftExecC2C(); _Alignas(16) char x[1];
+        int main() { int p; return cufftPlan1d(&p, 5, 0x29, 1) + cufftExecC2C(p, x, x, -1); })");
+    const std::string cufft = FFTCHECK_FAKE_CUFFT;
+    for (const char* level : {"-O0", "-O2"}) { // the second forwards by tail calls
+        ASSERT_EQ(
+            shell(fmt::format(
+                "cc='gcc -D_GNU_SOURCE -std=gnu11 {0}'; $cc -shared -fPIC -DWHERE=RTLD_NEXT layer.c -o tracer.so && "
+                "$cc -shared -fPIC -DWHERE='dlopen(\"{1}\", RTLD_NOW)' layer.c -o stub.so && "
+                "$cc main.c ./stub.so -o lazy && $cc main.c {1} -Wl,-rpath,$(dirname {1}) -o direct",
+                level, cufft)),
+            0)
+            << err;
+        for (const char* command : {"./lazy", "./direct", "sh -c 'LD_PRELOAD=./tracer.so:$LD_PRELOAD ./direct'"}) {
+            std::filesystem::remove(scratch.path() / "my.cases");
+            ASSERT_EQ(run(fmt::format("record --out my.cases -- {}", command)), 0) << command << level << err;
+            EXPECT_EQ(recorded(), Strings{"c2c f32 5 inplace"});
+        }
+    }
+}
+
+TEST_F(Record, LosesNothingToItsSurroundings) {
+    const std::string program = shellWord(FFTCHECK_RECORDED) + " mistaken";
+    EXPECT_EQ(run("record --out my.cases -- " + program + " 2>/dev/full"), 0);
+    EXPECT_EQ(recorded().size(), 3U);
+    EXPECT_EQ(shell("echo before; \"$fftcheck\" record --out /dev/stdout -- " + program), 0);
+    EXPECT_TRUE(startsWith(out, "before\n# Recorded")) << out;
+    scratch.write("plain", "trap 'kill $!; exit 5' USR1; sleep 60 & kill -USR1 $PPID; wait");
+    EXPECT_EQ(shell("chmod +x plain; \"$fftcheck\" record --out other -- ./plain"), 5) << err;
 }
 
 TEST_F(Record, PassesArgumentsStreamsAndStatusThrough) {

@@ -14,7 +14,7 @@ set_target_properties(fftcheck_recorded PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CM
 
 foreach(target fftcheck_fake_cufft fftcheck_workloads fftcheck_recorded)
   target_link_libraries(${target} PRIVATE fftcheck_options ${CMAKE_DL_LIBS})
-  # A sanitizer's allocator can be left locked by a fork beside threads, which is one of the workloads.
+  # They stand for users' programs, beside which tests preload other libraries.
   target_compile_options(${target} PRIVATE -fno-sanitize=all)
   target_link_options(${target} PRIVATE -fno-sanitize=all)
 endforeach()

@@ -1,14 +1,23 @@
 // Stands in for cuFFT where there is no GPU: it computes nothing, and refuses what cuFFT would.
 
-#include <atomic>
 #include <cstdint>
+#include <mutex>
+#include <set>
+#include <thread>
+
+namespace {
+std::mutex mutex;
+std::set<int> inUse;
+} // namespace
 
 #pragma GCC visibility push(default)
 extern "C" {
 
 int cufftCreate(int* plan) {
-    static std::atomic<int> last;
-    *plan = ++last;
+    const std::lock_guard lock(mutex);
+    for (*plan = 1; !inUse.insert(*plan).second;) {
+        ++*plan;
+    }
     return 0;
 }
 int cufftMakePlan1d(int /*plan*/, int n, int /*type*/, int /*batch*/, void* /*size*/) { return n < 1 ? 8 : 0; }
@@ -21,7 +30,16 @@ int cufftPlanMany(int* plan, ...) { return cufftCreate(plan); }
 int cufftXtMakePlanMany(...) { return 0; }
 int cufftSetStream(...) { return 0; }
 int cufftSetWorkArea(...) { return 0; }
-int cufftDestroy(...) { return 0; }
+/// The handle is free for another thread some time before this returns.
+int cufftDestroy(int plan) {
+    {
+        const std::lock_guard lock(mutex);
+        inUse.erase(plan);
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+    return 0;
+}
+int cufftEstimate1d(...) { return 4; }
 int cufftExecC2C(...) { return 0; }
 int cufftExecZ2D(...) { return 0; }
 int cufftXtExec(...) { return 0; }

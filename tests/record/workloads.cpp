@@ -6,7 +6,6 @@
 #include <initializer_list>
 #include <string_view>
 #include <thread>
-#include <vector>
 
 extern "C" {
 int cufftCreate(int*);
@@ -18,6 +17,7 @@ int cufftXtMakePlanMany(int, int, const long long*, const long long*, long long,
 int cufftSetStream(int, void*);
 int cufftSetWorkArea(int, void*);
 int cufftDestroy(int);
+int cufftEstimate1d(int, int, int, void*);
 int cufftExecC2C(int, void*, void*, int);
 int cufftExecR2C(int, void*, void*);
 int cufftExecZ2D(int, void*, void*);
@@ -33,6 +33,7 @@ alignas(256) char out[256];
 void once(int n) {
     int plan = 0;
     cufftPlan1d(&plan, n, c2c, 1);
+    usleep(n % 7 * 50);
     cufftExecC2C(plan, in, out, -1);
     cufftDestroy(plan);
 }
@@ -76,28 +77,29 @@ void mistaken() {
     cufftPlan1d(&plan, 16, r2c, 1);
     cufftExecR2C(plan, in + 4, out);
     cufftPlan1d(&plan, 0, c2c, 1);
+    cufftEstimate1d(0, c2c, 1, nullptr);
     for (const int length : {32, 32, 32, 32, 7716}) {
         once(length);
     }
 }
 
 void concurrent() {
-    std::vector<std::thread> threads;
+    std::thread threads[4];
     for (int t = 0; t < 4; ++t) {
-        threads.emplace_back([t] {
+        threads[t] = std::thread([t] {
             for (int n = 1 + t; n <= 120; n += 4) {
                 once(n);
             }
         });
+    }
+    for (auto& thread : threads) {
+        thread.join();
     }
     if (fork() == 0) {
         once(121);
         _exit(0);
     }
     wait(nullptr);
-    for (auto& thread : threads) {
-        thread.join();
-    }
 }
 
 } // namespace
