@@ -20,6 +20,7 @@ if grep -E 'lib(fmt|toml|fftw|fftcheck)\S* =>' <<<"$libraries" | grep -vF "$pref
 fi
 
 "$prefix/bin/fftcheck" run --tier smoke
+ctest --test-dir "$prefix/share/fftcheck" --output-on-failure --no-tests=error -R fftw_impulse
 echo "include(\"$prefix/share/fftcheck/CTestTestfile.cmake\")" >CTestTestfile.cmake
 ctest --output-on-failure --no-tests=error -R 'fftw_parseval|odd_fftshift'
 "$prefix/bin/fftcheck" record --out my.cases -- "$build/tests/record/fftcheck_recorded" sound
