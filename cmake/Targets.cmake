@@ -21,20 +21,48 @@ if(FFTCHECK_WARNINGS_AS_ERRORS)
     $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
 endif()
 
-# fftcheck_library(NAME SOURCES ... [USES other folders] [PRIVATE outside libraries])
-function(fftcheck_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES;PRIVATE" ${ARGN})
+if(FFTCHECK_CHECK_ODR)
+  # Each object gets GCC's description of its types beside its machine code. Only OneDefinitionRule.cmake reads that.
+  target_compile_options(fftcheck_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-flto;-ffat-lto-objects>")
+  target_link_options(fftcheck_options INTERFACE $<HOST_LINK:-fno-lto>)
+endif()
+
+# The three functions below take the same arguments after a name:
+#   FOLDERS  folders, all of whose own sources are compiled
+#   SOURCES  further sources
+#   USES     other libraries of the project, by the names that they were given
+#   PRIVATE  outside libraries
+function(fftcheck_fill_target target)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;SOURCES;USES;PRIVATE" ${ARGN})
+  foreach(folder ${ARG_FOLDERS})
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+    list(APPEND ARG_SOURCES ${found})
+  endforeach()
   list(TRANSFORM ARG_USES PREPEND fftcheck_)
-  add_library(fftcheck_${name} STATIC ${ARG_SOURCES})
-  target_link_libraries(fftcheck_${name} PUBLIC fftcheck_options ${ARG_USES} PRIVATE ${ARG_PRIVATE})
+  target_sources(${target} PRIVATE ${ARG_SOURCES})
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL STATIC_LIBRARY)
+    target_link_libraries(${target} PUBLIC fftcheck_options ${ARG_USES} PRIVATE ${ARG_PRIVATE})
+  else()
+    target_link_libraries(${target} PRIVATE ${ARG_USES} ${ARG_PRIVATE})
+  endif()
+  set_property(GLOBAL APPEND PROPERTY FFTCHECK_TARGETS ${target})
 endfunction()
 
-# fftcheck_backend(NAME SOURCES ... [USES ...] [PRIVATE ...]) makes the module lib/fftcheck/NAME.so.
+function(fftcheck_library name)
+  add_library(fftcheck_${name} STATIC)
+  fftcheck_fill_target(fftcheck_${name} ${ARGN})
+endfunction()
+
+function(fftcheck_program name)
+  add_executable(${name})
+  fftcheck_fill_target(${name} ${ARGN})
+endfunction()
+
+# A backend is the module lib/fftcheck/NAME.so.
 function(fftcheck_backend name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES;PRIVATE" ${ARGN})
-  list(TRANSFORM ARG_USES PREPEND fftcheck_)
-  add_library(fftcheck_backend_${name} MODULE ${ARG_SOURCES})
-  target_link_libraries(fftcheck_backend_${name} PRIVATE ${ARG_USES} ${ARG_PRIVATE})
+  add_library(fftcheck_backend_${name} MODULE)
+  fftcheck_fill_target(fftcheck_backend_${name} ${ARGN})
   target_link_options(fftcheck_backend_${name} PRIVATE $<HOST_LINK:LINKER:--no-undefined>)
   set_target_properties(fftcheck_backend_${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${FFTCHECK_MODULE_DIR})

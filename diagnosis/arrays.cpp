@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 namespace {
 
 /// Calls `visit(i, scalar)` on each real number stored, several times faster than indexing the array.
@@ -98,4 +98,4 @@ std::vector<Shape> reorderedShapes(const Shape& shape) {
     return shapes;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

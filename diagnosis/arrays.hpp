@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/layout.hpp"
+#include "core/case/layout.hpp"
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 
 /// The same bytes, taken for another sort of element.
 Array reinterpreted(const Array& values, Element element);
@@ -31,4 +31,4 @@ bool isDense(const Layout& layout);
 /// The other orders of the same lengths, the reversed one first.
 std::vector<Shape> reorderedShapes(const Shape& shape);
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

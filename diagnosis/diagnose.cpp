@@ -1,10 +1,10 @@
 #include "diagnosis/diagnose.hpp"
 
-#include "core/case_text.hpp"
+#include "core/case/case_text.hpp"
 #include "diagnosis/error_shape.hpp"
-#include "diagnosis/signatures.hpp"
+#include "diagnosis/mistakes/signatures.hpp"
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 namespace {
 
 std::string sentences(Strings parts) {
@@ -60,8 +60,8 @@ Diagnosis judge(const Evidence& e) {
     return diagnosis;
 }
 
-std::vector<Side> sidesFor(const Case& c, Role role, const Array& array, double limit, bool knownPacked) {
-    std::vector<Side> sides = possibleSides(c, role, array, limit);
+std::vector<Reading> sidesFor(const Case& c, Role role, const Array& array, double limit, bool knownPacked) {
+    std::vector<Reading> sides = possibleReadings(c, role, array, limit);
     if (knownPacked && !sides.empty() && sides.back().form == Form::packed && sides.front().form == Form::buffer) {
         sides.erase(sides.begin());
     }
@@ -72,12 +72,12 @@ Diagnosis judgeEveryWay(const Case& c, const Array& input, const Array& output, 
     if (!c.isTransform()) {
         throw BadInput(fmt::format("cannot diagnose '{}': expected c2c, r2c or c2r", caseText(c)));
     }
-    const std::vector<Side> inputs = sidesFor(c, Role::input, input, limit, knownPacked);
-    const std::vector<Side> outputs = sidesFor(c, Role::output, output, limit, knownPacked);
+    const std::vector<Reading> inputs = sidesFor(c, Role::input, input, limit, knownPacked);
+    const std::vector<Reading> outputs = sidesFor(c, Role::output, output, limit, knownPacked);
     // Nearly always there is one way to understand each array. Where there are more, the values decide.
     std::optional<Diagnosis> closest;
-    for (const Side& in : inputs) {
-        for (const Side& out : outputs) {
+    for (const Reading& in : inputs) {
+        for (const Reading& out : outputs) {
             Diagnosis diagnosis = judge(Evidence(c, in, out, limit));
             if (diagnosis.correct || !diagnosis.cause.empty()) {
                 return diagnosis;
@@ -104,4 +104,4 @@ Diagnosis diagnosePacked(const Case& c, const Array& input, const Array& output,
     return judgeEveryWay(c, input, output, limit, true);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/array.hpp"
-#include "core/case.hpp"
+#include "core/case/case.hpp"
+#include "core/numerics/array.hpp"
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 
 /// Whether an output is right, and if not, why.
 struct Diagnosis {
@@ -28,4 +28,4 @@ Diagnosis diagnose(const Case& c, const Array& input, const Array& output, doubl
 /// the buffer first.
 Diagnosis diagnosePacked(const Case& c, const Array& input, const Array& output, double limit);
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

@@ -1,10 +1,10 @@
 #include "diagnosis/diagnosis_json.hpp"
 
-#include "core/json.hpp"
+#include "core/results/json.hpp"
 
 #include <nlohmann/json.hpp>
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 
 std::string diagnosisToJson(const Diagnosis& diagnosis, double limit) {
     const auto textOrNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
@@ -18,4 +18,4 @@ std::string diagnosisToJson(const Diagnosis& diagnosis, double limit) {
     return jsonText(json, 2);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

@@ -2,9 +2,9 @@
 
 #include "diagnosis/diagnose.hpp"
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 
 /// One JSON object, with no newline after it. Every key is always there; what is absent or infinite is null.
 std::string diagnosisToJson(const Diagnosis& diagnosis, double limit);
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

@@ -2,7 +2,7 @@
 
 #include "diagnosis/arrays.hpp"
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 namespace {
 
 struct Axis {
@@ -108,4 +108,4 @@ std::string describeError(const Evidence& e) {
     return fmt::format("{}: {}. {}", where, deviation.describe(e.limit), worstText(e, deviation, axes));
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

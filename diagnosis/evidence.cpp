@@ -4,7 +4,7 @@
 #include "reference/symmetry.hpp"
 #include "reference/transform.hpp"
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 namespace {
 
 double asymmetryOf(const Case& c, const Array& input) {
@@ -12,8 +12,8 @@ double asymmetryOf(const Case& c, const Array& input) {
         return 0;
     }
     long double squares = 0;
-    forEachStoredPair(c.shape, input.size(),
-                      [&](Index i, Index j) { squares += std::norm(input[i] - std::conj(input[j])) / 4; });
+    reference::forEachStoredPair(c.shape, input.size(),
+                                 [&](Index i, Index j) { squares += std::norm(input[i] - std::conj(input[j])) / 4; });
     return squares == 0 ? 0 : static_cast<double>(std::sqrt(squares) / normOf(input));
 }
 
@@ -35,17 +35,17 @@ Case reshaped(const Case& c, const Shape& shape) {
     Case plan = plainCase(c);
     plan.shape = shape;
     plan.scale = c.scale;
-    plan.callback = c.callback;
+    plan.cufft.callback = c.cufft.callback;
     return plan;
 }
 
 Array inputSeenBy(const Case& plan, const Array& output) {
-    return referenceTransform(reversedCase(plainCase(plan)), output);
+    return reference::rightTransform(reversedCase(plainCase(plan)), output);
 }
 
-Evidence::Evidence(const Case& transform, Side in, Side out, double roundingLimit)
+Evidence::Evidence(const Case& transform, Reading in, Reading out, double roundingLimit)
     : c(transform), input(std::move(in)), output(std::move(out)), limit(roundingLimit),
-      right(referenceTransform(c, *input.values)),
+      right(reference::rightTransform(c, *input.values)),
       deviation(output.values ? std::optional(deviationOf(*output.values, right, gainOf(c))) : std::nullopt),
       asymmetry(asymmetryOf(c, *input.values)),
       _outputComparison(outputComparison(output.values ? *output.values : *output.stored, right)) {
@@ -58,15 +58,15 @@ bool Evidence::isCorrect() const {
            input.form != Form::complexForReal && !input.otherPrecision && !output.otherPrecision;
 }
 
-Comparison Evidence::outputComparison(const Array& observed, const Array& predicted) const {
-    Comparison comparison{c, limit, &observed};
+Observation Evidence::outputComparison(const Array& observed, const Array& predicted) const {
+    Observation comparison{c, limit, &observed};
     comparison.gain = gainOf(c);
     comparison.predictedNorm = normOf(predicted);
     return comparison;
 }
 
-Comparison Evidence::inputComparison(const Case& plan, const Array& seen) const {
-    Comparison comparison{plan, limit, &seen};
+Observation Evidence::inputComparison(const Case& plan, const Array& seen) const {
+    Observation comparison{plan, limit, &seen};
     comparison.gain = gainOf(plan) * static_cast<long double>(plan.points());
     comparison.observedNorm = normOf(seen);
     comparison.skipsEdgeBins = plan.kind == Kind::c2r;
@@ -92,4 +92,4 @@ MaybeMatch Evidence::atEitherEnd(const std::function<MaybeMatch(const End&)>& te
     return deviation && deviation->notFinite == 0 ? test(inputEnd()) : std::nullopt;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "core/deviation.hpp"
-#include "diagnosis/comparison.hpp"
-#include "diagnosis/side.hpp"
+#include "core/numerics/deviation.hpp"
+#include "diagnosis/observation.hpp"
+#include "diagnosis/reading.hpp"
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 
 /// One end of the transform, where a mistake in handling data may have happened. Seen this way, a mistake on the
 /// input and the same mistake on the output are one index formula.
 struct End {
     const char* name;
-    const Side& side;
+    const Reading& side;
     /// What should have been there, packed: the input, or the right answer.
     const Array& truth;
     /// Against what was there: the input that the library saw, or the output.
-    Comparison comparison;
+    Observation comparison;
 
     /// Whether element i of the truth turned up at `to(i)`.
     template <class Map> MaybeMatch movedTo(const Map& to, const std::string& explanation) const {
@@ -38,11 +38,11 @@ struct End {
 /// One understanding of the two arrays, with what every signature needs to know about them.
 class Evidence {
 public:
-    Evidence(const Case& transform, Side in, Side out, double roundingLimit);
+    Evidence(const Case& transform, Reading in, Reading out, double roundingLimit);
 
     const Case c;
-    const Side input;
-    const Side output;
+    const Reading input;
+    const Reading output;
     const double limit;
     /// The right answer before gainOf(c).
     const Array right;
@@ -60,14 +60,14 @@ public:
     MaybeMatch atEitherEnd(const std::function<MaybeMatch(const End&)>& test) const;
 
     /// Compares `observed` with predictions that are as large as `predicted`.
-    Comparison outputComparison(const Array& observed, const Array& predicted) const;
+    Observation outputComparison(const Array& observed, const Array& predicted) const;
     /// Compares predictions of its input with `seen`, which is inputSeenBy(plan, ...).
-    Comparison inputComparison(const Case& plan, const Array& seen) const;
+    Observation inputComparison(const Case& plan, const Array& seen) const;
 
 private:
-    Comparison _outputComparison;
+    Observation _outputComparison;
     mutable Array _seen;
-    mutable std::optional<Comparison> _inputComparison;
+    mutable std::optional<Observation> _inputComparison;
 };
 
 /// The case with packed buffers of another shape, and the same normalisation and callbacks.
@@ -75,4 +75,4 @@ Case reshaped(const Case& c, const Shape& shape);
 /// N times the input from which `plan` makes the packed `output`.
 Array inputSeenBy(const Case& plan, const Array& output);
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

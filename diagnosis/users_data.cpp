@@ -1,13 +1,13 @@
 #include "diagnosis/users_data.hpp"
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 
 double limitOnAnyData(ErrorModel model, const Case& c) {
     if (!c.isTransform()) {
         throw BadInput(fmt::format("cannot diagnose '{}': expected c2c, r2c or c2r", nameOf(c.kind)));
     }
     Case hardest = c;
-    hardest.input = Input::constant;
+    hardest.data.input = Input::constant;
     return errorLimit(model, hardest);
 }
 
@@ -35,4 +35,4 @@ std::string diagnosisText(const Diagnosis& diagnosis, double limit) {
     return text;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

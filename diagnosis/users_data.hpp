@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/limits.hpp"
+#include "core/numerics/limits.hpp"
 #include "diagnosis/diagnose.hpp"
 
-namespace fftcheck {
+namespace fftcheck::diagnosis {
 
 // What the `diagnose` command and the library share, in judging data that fftcheck did not make.
 
@@ -16,4 +16,4 @@ void requireModestValues(const Array& input, const std::string& name);
 
 std::string diagnosisText(const Diagnosis& diagnosis, double limit);
 
-} // namespace fftcheck
+} // namespace fftcheck::diagnosis

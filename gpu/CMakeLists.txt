@@ -2,10 +2,7 @@ if(NOT FFTCHECK_HAS_CUDA)
   return()
 endif()
 
-fftcheck_library(device
-  SOURCES cuda/device.cpp cuda/device_backend.cpp cuda/fftshift.cu cuda/outer_product_kernels.cu
-          cuda/outer_products.cpp cuda/resources.cpp cufft/api.cpp
-  USES core)
+fftcheck_library(device FOLDERS cuda SOURCES cufft/api.cpp USES backends)
 target_link_libraries(fftcheck_device PUBLIC CUDA::cudart_static)
 
 fftcheck_backend(cufft
@@ -13,6 +10,8 @@ fftcheck_backend(cufft
           cufft/scenarios.cpp
   USES device)
 
+fftcheck_backend(device-plugin SOURCES plugin_module.cpp USES adapter device)
+
 if(FFTCHECK_HAS_OPENCV_CUDA)
-  fftcheck_backend(opencv SOURCES opencv/backend.cpp opencv/plan.cpp USES device opencv_cpu PRIVATE opencv_cudaarithm)
+  fftcheck_backend(opencv FOLDERS opencv USES device opencv_cpu PRIVATE opencv_cudaarithm)
 endif()

@@ -1,2 +1,1 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-fftcheck_library(properties SOURCES ${sources} USES core reference diagnosis PRIVATE rapidcheck)
+fftcheck_library(properties FOLDERS . checks generators harness laws USES backends reference diagnosis PRIVATE rapidcheck)

@@ -1,8 +1,8 @@
 #include "reference/block_convolution.hpp"
 
-#include "core/layout.hpp"
+#include "core/case/layout.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reference {
 namespace {
 
 /// For each place along one axis of the result and each tap, where the image is read, or -1 past its end.
@@ -29,7 +29,7 @@ Shape convolutionBlockShape(const Case& c) {
     constexpr Index longestPowerOfTwo = 8192;
     Shape padded;
     for (std::size_t axis = 0; axis < c.shape.size(); ++axis) {
-        const Index block = c.block.empty() ? (c.shape[axis] - c.kernel[axis] + 3) / 3 : c.block[axis];
+        const Index block = c.opencv.block.empty() ? (c.shape[axis] - c.kernel[axis] + 3) / 3 : c.opencv.block[axis];
         const Index needed = block + c.kernel[axis] - 1;
         padded.push_back(std::max<Index>(512, nextSmooth(needed, needed > longestPowerOfTwo ? 5 : 2)));
     }
@@ -59,4 +59,4 @@ Array blockwiseCircularConvolution(const Case& c, const Array& image, const Arra
     });
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/array.hpp"
-#include "core/case.hpp"
+#include "core/case/case.hpp"
+#include "core/numerics/array.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reference {
 
 /// The size of the transforms by which cv::cuda::Convolution computes a `conv` case, a block at a time.
 Shape convolutionBlockShape(const Case& c);
@@ -12,4 +12,4 @@ Shape convolutionBlockShape(const Case& c);
 /// fits. This is what the blocks give when the offset of a convolution is not allowed for.
 Array blockwiseCircularConvolution(const Case& c, const Array& image, const Array& kernel);
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

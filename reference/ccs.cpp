@@ -1,6 +1,6 @@
 #include "reference/ccs.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reference {
 namespace {
 
 /// Where a bin's parts stand in CCS.
@@ -56,4 +56,4 @@ Array unpackCcs(const Array& packed, const Shape& shape) {
     });
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

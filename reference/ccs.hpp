@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/array.hpp"
+#include "core/numerics/array.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reference {
 
 // CCS is cv::dft's layout for the spectrum of a real signal: as many reals as the signal has. A row holds Re0, Re1,
 // Im1, ... and, if its length is even, ends in the real Nyquist bin. In 2-D, the first and that last column are
@@ -11,4 +11,4 @@ namespace fftcheck {
 Array packCcs(const Array& halfSpectrum, const Shape& shape);
 Array unpackCcs(const Array& packed, const Shape& shape);
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

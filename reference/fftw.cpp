@@ -1,12 +1,12 @@
 #include "reference/fftw.hpp"
 
-#include "core/library_path.hpp"
+#include "backends/interface/library_path.hpp"
 
 #include <fftw3.h>
 
 #include <mutex>
 
-namespace fftcheck {
+namespace fftcheck::reference {
 namespace {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a prefix
@@ -93,6 +93,6 @@ FftwPlan::FftwPlan(const Case& c, const Layout& from, const Layout& to, std::byt
 
 std::string fftwVersion() { return split(fftw_version, "-").at(1); }
 
-std::string fftwPath() { return libraryPathOf(fftw_execute); }
+std::string fftwPath() { return backends::libraryPathOf(fftw_execute); }
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

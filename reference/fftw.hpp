@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/layout.hpp"
+#include "core/case/layout.hpp"
 
 #include <memory>
 
-namespace fftcheck {
+namespace fftcheck::reference {
 
 /// One FFTW plan in f32, f64 or extended precision, bound to its buffers. Planning leaves them alone.
 class FftwPlan {
@@ -24,4 +24,4 @@ private:
 std::string fftwVersion();
 std::string fftwPath();
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

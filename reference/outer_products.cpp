@@ -3,7 +3,7 @@
 #include "reference/symmetry.hpp"
 #include "reference/transform.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reference {
 namespace {
 
 constexpr Index longestVector = Index{1} << 20;
@@ -32,7 +32,7 @@ Shape vectorLengths(Index n) {
 /// Parts of +-1 and +-3: zero-mean and never zero. Seven such factors, summed four times, stay below 2^24.
 Array smallIntegers(Kind kind, Index length, std::uint64_t key) {
     const auto part = [&](Index i) { return static_cast<long double>(scramble(key + i) % 4) * 2 - 3; };
-    return Array::generate({Precision::f64, true}, OuterProductSum::terms * length, [&](Index i) {
+    return Array::generate({Precision::f64, true}, backends::OuterProductSum::terms * length, [&](Index i) {
         if (kind != Kind::c2r) {
             return Value(part(2 * i), kind == Kind::c2c ? part(2 * i + 1) : 0);
         }
@@ -42,10 +42,10 @@ Array smallIntegers(Kind kind, Index length, std::uint64_t key) {
     });
 }
 
-OuterProductSum::Factor factorOf(int coordinate, const Array& vectors) {
+backends::OuterProductSum::Factor factorOf(int coordinate, const Array& vectors) {
     const Array doubles = vectors.converted(Precision::f64);
     const auto* values = doubles.scalars<std::complex<double>>();
-    return {coordinate, vectors.size() / OuterProductSum::terms, {values, values + vectors.size()}};
+    return {coordinate, vectors.size() / backends::OuterProductSum::terms, {values, values + vectors.size()}};
 }
 
 /// With x[n] = a[n mod p] * b[n mod q] for coprime p and q, X[k] = A[k/q mod p] * B[k/p mod q]: the prime factor
@@ -66,20 +66,21 @@ bool hasOuterProducts(const Case& c) {
 }
 
 OuterProductPair makeOuterProducts(const Case& c) {
-    std::uint64_t key = scramble(c.seed);
+    std::uint64_t key = scramble(c.data.seed);
     const auto members = factorOf(0, smallIntegers(Kind::r2c, c.batch, key));
     OuterProductPair pair{{{members}}, {{members}}};
     for (int axis = 0; axis < static_cast<int>(c.shape.size()); ++axis) {
         for (const Index length : vectorLengths(c.shape[axis])) {
             key = scramble(key);
             const Array vectors = smallIntegers(c.kind, length, key);
-            const Case oneAxis{Kind::c2c, Precision::f64, {length}, OuterProductSum::terms, c.isInverse()};
+            const Case oneAxis(
+                TransformSpec{Kind::c2c, Precision::f64, {length}, backends::OuterProductSum::terms, c.isInverse()});
             pair.input.factors.push_back(factorOf(axis + 1, vectors));
             pair.output.factors.push_back(
-                factorOf(axis + 1, reordered(referenceTransform(oneAxis, vectors), length, c.shape[axis] / length)));
+                factorOf(axis + 1, reordered(rightTransform(oneAxis, vectors), length, c.shape[axis] / length)));
         }
     }
     return pair;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

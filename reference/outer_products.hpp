@@ -1,18 +1,18 @@
 #pragma once
 
-#include "core/abilities.hpp"
+#include "backends/interface/abilities.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reference {
 
 /// An input of any size and its transform, each held as a few vectors. The transform of an outer product is the
 /// outer product of 1-D transforms, and products of small integers are exact in f32.
 struct OuterProductPair {
-    OuterProductSum input;
-    OuterProductSum output;
+    backends::OuterProductSum input;
+    backends::OuterProductSum output;
 };
 
 /// False where an axis is too long for a 1-D reference and has no two coprime factors that are short enough.
 bool hasOuterProducts(const Case& c);
 OuterProductPair makeOuterProducts(const Case& c);
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

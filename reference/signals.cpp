@@ -1,15 +1,15 @@
 #include "reference/signals.hpp"
 
-#include "core/layout.hpp"
+#include "core/case/layout.hpp"
 #include "reference/symmetry.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reference {
 namespace {
 
 /// Random access to a stream of random numbers, so that threads give the same data as one loop.
 class Randomness {
 public:
-    Randomness(const Case& c, Index draw) : _key(scramble(scramble(scramble(c.seed) + draw) + c.points())) {}
+    Randomness(const Case& c, Index draw) : _key(scramble(scramble(scramble(c.data.seed) + draw) + c.points())) {}
 
     std::uint64_t bits(Index i) const { return scramble(_key + static_cast<std::uint64_t>(i) * 0x9e3779b97f4a7c15U); }
     /// Uniform in (-1, 1), and never zero.
@@ -38,7 +38,7 @@ Array pattern(const Case& c, const Layout& layout) {
     const long double amplitude = amplitudeOf(c);
     const Index memberSize = product(layout.dims);
     const auto generate = [&](const auto& valueAt) { return Array::generate(layout.element, layout.count(), valueAt); };
-    switch (c.input) {
+    switch (c.data.input) {
     case Input::impulse:
         return generate([&](Index i) {
             const bool here = i % memberSize == static_cast<Index>(random.bits(i / memberSize) % memberSize);
@@ -83,7 +83,7 @@ Shape pickPosition(const Case& c, Index draw) {
 Array makeInput(const Case& c) {
     const Layout layout = inputLayout(c);
     Array input = pattern(c, layout);
-    if (c.kind == Kind::c2r && c.input != Input::nonHermitian) {
+    if (c.kind == Kind::c2r && c.data.input != Input::nonHermitian) {
         makeHermitian(input, c.shape);
     }
     if (layout.overlaps()) {
@@ -101,9 +101,9 @@ Array makeOperand(const Case& c) {
 
 Array makeNoise(const Case& c, Index draw) {
     Case other = c;
-    other.input = Input::noise;
-    other.seed = static_cast<Index>(scramble(scramble(c.seed) + draw) >> 1);
+    other.data.input = Input::noise;
+    other.data.seed = static_cast<Index>(scramble(scramble(c.data.seed) + draw) >> 1);
     return makeInput(other);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/array.hpp"
-#include "core/case.hpp"
+#include "core/case/case.hpp"
+#include "core/numerics/array.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reference {
 
 /// The packed input of a case, in its precision. It depends on the case alone, and is Hermitian for c2r.
 Array makeInput(const Case& c);
@@ -17,4 +17,4 @@ double amplitudeOf(const Case& c);
 /// A position within the case's shape, chosen by its seed and `draw`.
 Shape pickPosition(const Case& c, Index draw);
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

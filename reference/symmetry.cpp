@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-namespace fftcheck {
+namespace fftcheck::reference {
 
 Array rotated(const Array& values, const Shape& shape, const Shape& by) {
     Array result(values.element(), values.size());
@@ -98,4 +98,4 @@ Value PhaseRamp::operator()(Index flat) const {
     return phase;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

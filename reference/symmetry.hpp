@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/array.hpp"
+#include "core/numerics/array.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reference {
 
 // Index formulas for packed batches of arrays. They are written to be plainly right, not fast.
 
@@ -32,4 +32,4 @@ private:
     std::vector<std::vector<Value>> _axes;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-namespace fftcheck {
+namespace fftcheck::reference {
 namespace {
 
 /// Only where the whole kernel lies within the image.
@@ -36,7 +36,7 @@ Array directConvolution(const Case& c, const Array& image, const Array& kernel) 
 
 } // namespace
 
-Array referenceTransform(const Case& c, const Array& input) {
+Array rightTransform(const Case& c, const Array& input) {
     // A large reference is the most that the host holds, so it is made in place. FFTW takes thrice as long to plan
     // that.
     const bool large = c.elements() >= parallelThreshold;
@@ -63,12 +63,12 @@ Array referenceTransform(const Case& c, const Array& input) {
     return std::move(data).reinterpreted(to.element, to.count());
 }
 
-Array referenceResult(const Case& c, const Array& input, const Array& second) {
+Array rightResult(const Case& c, const Array& input, const Array& second) {
     if (c.kind == Kind::mul) {
         return Array::generate(input.element().wider(), input.size(),
                                [&](Index i) { return input[i] * (c.conjugate ? std::conj(second[i]) : second[i]); });
     }
-    return c.kind == Kind::conv ? directConvolution(c, input, second) : referenceTransform(c, input);
+    return c.kind == Kind::conv ? directConvolution(c, input, second) : rightTransform(c, input);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reference

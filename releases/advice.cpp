@@ -1,26 +1,14 @@
 #include "releases/advice.hpp"
 
-#include "core/case_text.hpp"
+#include "core/case/case_text.hpp"
 #include "fixtures/matching.hpp"
-#include "properties/property.hpp"
 
-namespace fftcheck {
-namespace {
+namespace fftcheck::releases {
 
-/// Whether the defect lies in running the case, and not in other calls around it.
-bool isOfTheTransform(const Fixture& fixture) {
-    if (findProperty(fixture.check) != nullptr) {
-        return !isProbe(fixture.check);
-    }
-    return !fixture.isReplay() && !startsWith(fixture.check, "scenario:");
-}
-
-} // namespace
-
-Adviser::Adviser(const std::vector<Fixture>& fixtures, const ReleaseTable& table, Strings versions)
+Adviser::Adviser(const std::vector<fixtures::Fixture>& fixtures, const ReleaseTable& table, Strings versions)
     : _table(table), _versions(std::move(versions)) {
-    for (const Fixture& fixture : fixtures) {
-        if (fixture.runsOn("cufft") && isOfTheTransform(fixture)) {
+    for (const fixtures::Fixture& fixture : fixtures) {
+        if (fixture.runsOn("cufft") && !fixture.check->probes) {
             Defect& defect = _defects.emplace_back(Defect{&fixture});
             std::transform(fixture.examples.begin(), fixture.examples.end(), std::back_inserter(defect.examples),
                            caseText);
@@ -28,7 +16,7 @@ Adviser::Adviser(const std::vector<Fixture>& fixtures, const ReleaseTable& table
     }
 }
 
-std::optional<Basis> Adviser::basisFor(const Fixture& fixture, const std::string& version,
+std::optional<Basis> Adviser::basisFor(const fixtures::Fixture& fixture, const std::string& version,
                                        const std::string& text) const {
     const ReleaseRow* row = _table.find(version);
     const Cell::State state = row != nullptr ? row->stateOf(fixture.id) : Cell::State::notRun;
@@ -46,15 +34,14 @@ std::optional<Basis> Adviser::basisFor(const Fixture& fixture, const std::string
 }
 
 std::vector<Exposure> Adviser::exposuresOf(const Case& c) const {
-    const Fields fields = fieldsOf(c);
     const std::string text = caseText(c);
     std::vector<Exposure> exposures;
     for (const auto& [fixture, examples] : _defects) {
-        if (fixture->when.alternatives.empty() ? !contains(examples, text) : !fixture->when.holds(fields)) {
+        if (fixture->when.alternatives.empty() ? !contains(examples, text) : !fixture->when.holds(c)) {
             continue;
         }
         const auto& symptoms = fixture->signs.symptoms;
-        Exposure exposure{fixture, std::any_of(symptoms.begin(), symptoms.end(), spoilsTransform)};
+        Exposure exposure{fixture, std::any_of(symptoms.begin(), symptoms.end(), fixtures::spoilsTransform)};
         for (const auto& version : _versions) {
             if (const auto basis = basisFor(*fixture, version, text)) {
                 exposure.releases[*basis].push_back(version);
@@ -67,4 +54,4 @@ std::vector<Exposure> Adviser::exposuresOf(const Case& c) const {
     return exposures;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

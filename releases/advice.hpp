@@ -3,7 +3,7 @@
 #include "fixtures/fixture.hpp"
 #include "releases/table.hpp"
 
-namespace fftcheck {
+namespace fftcheck::releases {
 
 /// How sure it is that a release's defect touches a case.
 enum class Basis {
@@ -18,7 +18,7 @@ FFTCHECK_NAMES(Basis, "measured", "inferred", "possible")
 
 /// One defect that touches one case.
 struct Exposure {
-    const Fixture* fixture;
+    const fixtures::Fixture* fixture;
     /// Whether it harms the transform itself. If not, it takes something more to show, such as NaN in the input.
     bool spoils;
     /// The versions of cuFFT that have it, oldest first.
@@ -29,21 +29,22 @@ struct Exposure {
 class Adviser {
 public:
     /// `versions` are those of cuFFT that are asked about, oldest first.
-    Adviser(const std::vector<Fixture>& fixtures, const ReleaseTable& table, Strings versions);
+    Adviser(const std::vector<fixtures::Fixture>& fixtures, const ReleaseTable& table, Strings versions);
 
     std::vector<Exposure> exposuresOf(const Case& c) const;
 
 private:
     struct Defect {
-        const Fixture* fixture;
+        const fixtures::Fixture* fixture;
         Strings examples;
     };
 
-    std::optional<Basis> basisFor(const Fixture& fixture, const std::string& version, const std::string& text) const;
+    std::optional<Basis> basisFor(const fixtures::Fixture& fixture, const std::string& version,
+                                  const std::string& text) const;
 
     const ReleaseTable& _table;
     Strings _versions;
     std::vector<Defect> _defects;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

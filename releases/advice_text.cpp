@@ -1,13 +1,13 @@
 #include "releases/advice_text.hpp"
 
-#include "core/json.hpp"
+#include "core/results/json.hpp"
 #include "releases/naming.hpp"
+#include "reports/formats/table.hpp"
 #include "reports/remarks.hpp"
-#include "reports/table.hpp"
 
 #include <nlohmann/json.hpp>
 
-namespace fftcheck {
+namespace fftcheck::releases {
 namespace {
 
 /// Neighbours among `all` are told as a range.
@@ -23,7 +23,7 @@ std::string releasesText(const Strings& versions, const Strings& all) {
     return "cuFFT " + join(ranges, ", ");
 }
 
-Strings symptomsOf(const Fixture& fixture) {
+Strings symptomsOf(const fixtures::Fixture& fixture) {
     Strings names;
     for (const Symptom symptom : fixture.signs.symptoms) {
         names.push_back(nameOf(symptom));
@@ -33,7 +33,7 @@ Strings symptomsOf(const Fixture& fixture) {
 
 std::string groupText(const Advice::Group& group, const Strings& all) {
     const Exposure& exposure = group.exposure;
-    const Fixture& fixture = *exposure.fixture;
+    const fixtures::Fixture& fixture = *exposure.fixture;
     std::vector<Strings> rows{{"defect", fixture.id + ": " + fixture.title},
                               {"symptom", alternatives(symptomsOf(fixture))}};
     for (const auto& [basis, versions] : exposure.releases) {
@@ -46,7 +46,7 @@ std::string groupText(const Advice::Group& group, const Strings& all) {
     rows.push_back({"workaround", fixture.fix});
     const bool onlyPossible = exposure.releases.begin()->first == Basis::possible;
     const char* heading = !exposure.spoils ? "NOTE" : onlyPossible ? "MAY BE AFFECTED" : "AFFECTED";
-    return fmt::format("\n{}: {}\n{}", heading, casesText(group.cases), tableText(rows, "  "));
+    return fmt::format("\n{}: {}\n{}", heading, reports::casesText(group.cases), reports::tableText(rows, "  "));
 }
 
 } // namespace
@@ -77,7 +77,7 @@ std::string adviceJson(const Advice& advice) {
               {"releases", advice.versions},
               {"defects", Json::array()}};
     for (const auto& [exposure, cases] : advice.groups) {
-        const Fixture& fixture = *exposure.fixture;
+        const fixtures::Fixture& fixture = *exposure.fixture;
         Json entry{{"fixture", fixture.id},     {"title", fixture.title},          {"cases", cases},
                    {"spoils", exposure.spoils}, {"symptoms", symptomsOf(fixture)}, {"fix", fixture.fix}};
         for (const auto& name : namesOf(Basis{})) {
@@ -89,4 +89,4 @@ std::string adviceJson(const Advice& advice) {
     return jsonText(json, 1) + "\n";
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

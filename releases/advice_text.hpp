@@ -2,7 +2,7 @@
 
 #include "releases/advice.hpp"
 
-namespace fftcheck {
+namespace fftcheck::releases {
 
 /// The answer of `affects`.
 struct Advice {
@@ -26,4 +26,4 @@ struct Advice {
 std::string adviceText(const Advice& advice);
 std::string adviceJson(const Advice& advice);
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

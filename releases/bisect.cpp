@@ -2,13 +2,13 @@
 
 #include <set>
 
-namespace fftcheck {
+namespace fftcheck::releases {
 
-const CufftRelease* nextToBisect(const Releases& releases, const ReleaseTable& table) {
+const backends::CufftRelease* nextToBisect(const Releases& releases, const ReleaseTable& table) {
     // A release that cannot run here tells nothing, so the search steps over it.
     Releases usable;
     std::vector<std::size_t> measured;
-    for (const CufftRelease* release : releases) {
+    for (const backends::CufftRelease* release : releases) {
         const ReleaseRow* row = table.find(release->version);
         if (row != nullptr && row->cells.empty()) {
             continue;
@@ -40,11 +40,12 @@ const CufftRelease* nextToBisect(const Releases& releases, const ReleaseTable& t
         }
     }
     for (std::size_t i = 0; changing.size() < table.columns.size() && i + 1 < usable.size(); ++i) {
-        if (!contains(measured, i) && cudaOfCufft(usable[i]->version) != cudaOfCufft(usable[i + 1]->version)) {
+        if (!contains(measured, i) &&
+            backends::cudaOfCufft(usable[i]->version) != backends::cudaOfCufft(usable[i + 1]->version)) {
             return usable[i];
         }
     }
     return nullptr;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

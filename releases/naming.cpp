@@ -1,8 +1,8 @@
 #include "releases/naming.hpp"
 
-#include "core/version.hpp"
+#include "core/support/version.hpp"
 
-namespace fftcheck {
+namespace fftcheck::releases {
 namespace {
 
 std::string withoutPrefix(const std::string& text, const std::string& prefix) {
@@ -11,14 +11,15 @@ std::string withoutPrefix(const std::string& text, const std::string& prefix) {
     return plain.substr(std::min(start, plain.size()));
 }
 
-bool isInRange(const CufftRelease& release, const std::string& first, const std::string& last) {
+bool isInRange(const backends::CufftRelease& release, const std::string& first, const std::string& last) {
     return std::any_of(release.cuda.begin(), release.cuda.end(), [&](const std::string& cuda) {
         return isAtLeast(cuda, first) && (last.empty() || isWithin(cuda, last) || isAtLeast(last, cuda));
     });
 }
 
 std::string knownRange() {
-    return fmt::format("from {} to {}", cufftReleases().front().cuda.front(), cufftReleases().back().cuda.back());
+    return fmt::format("from {} to {}", backends::cufftReleases().front().cuda.front(),
+                       backends::cufftReleases().back().cuda.back());
 }
 
 std::string requireVersion(const std::string& text, const std::string& name, const char* example) {
@@ -43,7 +44,7 @@ Releases releasesInRange(const std::string& range) {
         spans.push_back(ends);
     }
     Releases found;
-    for (const CufftRelease& release : cufftReleases()) {
+    for (const backends::CufftRelease& release : backends::cufftReleases()) {
         if (std::any_of(spans.begin(), spans.end(), [&](auto& s) { return isInRange(release, s.front(), s.back()); })) {
             found.push_back(&release);
         }
@@ -56,7 +57,7 @@ Releases releasesInRange(const std::string& range) {
     return found;
 }
 
-const CufftRelease* releaseNamed(const std::string& name) {
+const backends::CufftRelease* releaseNamed(const std::string& name) {
     if (const std::string cuda = withoutPrefix(name, "cuda"); cuda != lowercase(name) && isVersion(cuda)) {
         return releasesInRange(cuda).back();
     }
@@ -64,7 +65,7 @@ const CufftRelease* releaseNamed(const std::string& name) {
         return nullptr;
     }
     // 11.2 and 12.4 are numbers of both cuFFT and CUDA, and mean different libraries.
-    const auto& all = cufftReleases();
+    const auto& all = backends::cufftReleases();
     const auto found = std::find_if(all.rbegin(), all.rend(), [&](auto& r) { return isWithin(r.version, name); });
     if (found == all.rend() || split(name, ".").size() < 3) {
         throw BadInput(fmt::format("bad --cufft '{}': expected a version of cuFFT such as 11.2.6.59, which 'fftcheck "
@@ -77,7 +78,7 @@ const CufftRelease* releaseNamed(const std::string& name) {
 Strings cufftsOfCuda(const std::string& cuda) {
     const std::string version = requireVersion(cuda, "cuda", "12.6");
     Strings found;
-    for (const auto& [family, cudas] : cufftsBeforeWheels()) {
+    for (const auto& [family, cudas] : backends::cufftsBeforeWheels()) {
         for (const auto& one : split(cudas, " or ")) {
             if (isWithin(one, version) || isWithin(version, one)) {
                 found.push_back(family);
@@ -85,7 +86,7 @@ Strings cufftsOfCuda(const std::string& cuda) {
             }
         }
     }
-    for (const CufftRelease& release : cufftReleases()) {
+    for (const backends::CufftRelease& release : backends::cufftReleases()) {
         if (isInRange(release, version, version)) {
             found.push_back(release.version);
         }
@@ -106,7 +107,7 @@ Strings cufftsOfJetPack(const std::string& jetPack) {
             continue;
         }
         Strings builds;
-        for (const CufftRelease& release : cufftReleases()) {
+        for (const backends::CufftRelease& release : backends::cufftReleases()) {
             if (isWithin(release.version, cufft)) {
                 builds.push_back(release.version);
             }
@@ -121,12 +122,12 @@ Strings cufftsOfJetPack(const std::string& jetPack) {
 }
 
 std::string releaseText(const std::string& version) {
-    for (const CufftRelease& release : cufftReleases()) {
+    for (const backends::CufftRelease& release : backends::cufftReleases()) {
         if (release.version == version) {
             return fmt::format("{} (CUDA {})", version, release.cuda.front());
         }
     }
-    return cufftVersionText(version);
+    return backends::cufftVersionText(version);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

@@ -1,13 +1,13 @@
 #include "releases/reading.hpp"
 
-#include "core/case_text.hpp"
+#include "core/case/case_text.hpp"
+#include "fixtures/checks.hpp"
 #include "fixtures/matching.hpp"
-#include "properties/property.hpp"
 #include "releases/naming.hpp"
 
 #include <set>
 
-namespace fftcheck {
+namespace fftcheck::releases {
 namespace {
 
 void noteCase(const Result& result, Cell& cell) {
@@ -20,8 +20,8 @@ void noteCase(const Result& result, Cell& cell) {
 }
 
 /// A stored report may have examples that their fixture has since dropped.
-bool isExampleToday(const Result& result, const std::vector<Fixture>& fixtures) {
-    return std::any_of(fixtures.begin(), fixtures.end(), [&](const Fixture& fixture) {
+bool isExampleToday(const Result& result, const std::vector<fixtures::Fixture>& fixtures) {
+    return std::any_of(fixtures.begin(), fixtures.end(), [&](const fixtures::Fixture& fixture) {
         const auto isIt = [&](const Case& example) { return caseText(example) == result.caseText; };
         return fixture.id == result.exampleOf && std::any_of(fixture.examples.begin(), fixture.examples.end(), isIt);
     });
@@ -59,7 +59,7 @@ std::string whyNotMeasured(const std::string& cufft, const Report& report) {
 
 } // namespace
 
-Strings columnsOf(const RunOptions& options, const std::string& backend) {
+Strings columnsOf(const runner::RunOptions& options, const std::string& backend) {
     Strings columns;
     std::set<std::string> seen;
     for (std::size_t i = 0; i < options.cases.size(); ++i) {
@@ -67,7 +67,7 @@ Strings columnsOf(const RunOptions& options, const std::string& backend) {
             columns.push_back(options.cases.text(i));
         }
     }
-    for (const Fixture& fixture : options.fixtures) {
+    for (const fixtures::Fixture& fixture : options.fixtures) {
         if (options.cases.empty() && !fixture.isReplay() && fixture.runsOn(backend)) {
             columns.push_back(fixture.id);
         }
@@ -75,7 +75,8 @@ Strings columnsOf(const RunOptions& options, const std::string& backend) {
     return columns;
 }
 
-ReleaseRow rowOf(const std::string& cufft, const Report& report, const RunOptions& options, const Strings& columns) {
+ReleaseRow rowOf(const std::string& cufft, const Report& report, const runner::RunOptions& options,
+                 const Strings& columns) {
     ReleaseRow row{cufft, {}, whyNotMeasured(cufft, report)};
     if (!row.notMeasured.empty()) {
         return row;
@@ -91,19 +92,19 @@ ReleaseRow rowOf(const std::string& cufft, const Report& report, const RunOption
              : options.cases.empty() ? "fixtures"
                                      : "cases"] = static_cast<int>(report.verdict.status);
 
-    std::vector<Fixture> ofAnyRelease = options.fixtures;
-    for (Fixture& fixture : ofAnyRelease) {
+    std::vector<fixtures::Fixture> ofAnyRelease = options.fixtures;
+    for (fixtures::Fixture& fixture : ofAnyRelease) {
         fixture.since = fixture.fixedIn = "";
         fixture.absentIn.clear();
         fixture.builtIn = true; // a waiver does not make a case right
     }
     std::map<std::string, Cell> cells;
     for (Result result : report.results) {
-        matchKnownDefects(result, ofAnyRelease, facts);
+        fixtures::matchKnownDefects(result, ofAnyRelease, facts);
         if (wasChecked(result.status) && options.cases.empty()) {
             result.exampleOf = isExampleToday(result, ofAnyRelease) ? result.exampleOf : "";
             noteDefects(result, cells);
-        } else if (wasChecked(result.status) && result.named && !isProbe(result.property)) {
+        } else if (wasChecked(result.status) && result.named && !fixtures::checkOf(result).probes) {
             noteCase(result, cells[result.caseText]);
         }
     }
@@ -115,4 +116,4 @@ ReleaseRow rowOf(const std::string& cufft, const Report& report, const RunOption
     return row;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

@@ -1,16 +1,17 @@
 #pragma once
 
-#include "core/report.hpp"
+#include "core/results/report.hpp"
 #include "releases/table.hpp"
 #include "runner/options.hpp"
 
-namespace fftcheck {
+namespace fftcheck::releases {
 
 /// The columns of the table that these options measure: the user's cases, or else the defects of that backend.
-Strings columnsOf(const RunOptions& options, const std::string& backend);
+Strings columnsOf(const runner::RunOptions& options, const std::string& backend);
 
 /// Reads the report of a run on one release as that release's row. The fixtures' ranges of versions play no part in
 /// the cells, since the cells are what those ranges are measured by.
-ReleaseRow rowOf(const std::string& cufft, const Report& report, const RunOptions& options, const Strings& columns);
+ReleaseRow rowOf(const std::string& cufft, const Report& report, const runner::RunOptions& options,
+                 const Strings& columns);
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

@@ -1,33 +1,34 @@
 #include "releases/store.hpp"
 
-#include "core/library_path.hpp"
-#include "core/version.hpp"
-#include "runner/descriptor.hpp"
-#include "runner/paths.hpp"
+#include "backends/interface/library_path.hpp"
+#include "core/support/version.hpp"
+#include "runner/host/file_descriptor.hpp"
+#include "runner/host/paths.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
 
 #include <cstdio>
 
-namespace fftcheck {
+namespace fftcheck::releases {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* partialFolder = ".partial";
 
 /// What to ask pip for. From CUDA 13, the names of NVIDIA's wheels no longer end in its major version.
-std::string requirementsOf(const CufftRelease& release) {
+std::string requirementsOf(const backends::CufftRelease& release) {
     const std::string major = split(release.cuda.front(), ".").front();
     const std::string suffix = isAtLeast(major, "13") ? "" : "-cu" + major;
     return fmt::format("nvidia-cufft{}=={}", suffix, release.version) +
-           (usesCompanions(release.version) ? fmt::format(" nvidia-nvjitlink{0}=={1} nvidia-cuda-nvrtc{0}=={2}", suffix,
-                                                          release.nvJitLink, release.nvrtc)
-                                            : "");
+           (backends::usesCompanions(release.version)
+                ? fmt::format(" nvidia-nvjitlink{0}=={1} nvidia-cuda-nvrtc{0}=={2}", suffix, release.nvJitLink,
+                              release.nvrtc)
+                : "");
 }
 
 /// Pip's own temporary files go into `work` too, so that removing it leaves nothing.
-void runPip(const CufftRelease& release, const fs::path& work) {
+void runPip(const backends::CufftRelease& release, const fs::path& work) {
     const std::string command =
         fmt::format("TMPDIR={} python3 -m pip install --quiet --no-input --disable-pip-version-check --no-cache-dir "
                     "--no-deps --no-compile --only-binary=:all: --target {} {} 2>&1",
@@ -44,7 +45,7 @@ void runPip(const CufftRelease& release, const fs::path& work) {
 }
 
 /// Puts the release's libraries side by side in `into`, with cuFFT's whole version in its name.
-void gatherLibraries(const CufftRelease& release, const fs::path& wheels, const fs::path& into) {
+void gatherLibraries(const backends::CufftRelease& release, const fs::path& wheels, const fs::path& into) {
     std::map<fs::path, std::string> wanted;
     for (const auto& entry : fs::recursive_directory_iterator(wheels)) {
         const std::string name = entry.path().filename();
@@ -64,7 +65,7 @@ void gatherLibraries(const CufftRelease& release, const fs::path& wheels, const 
     }
 }
 
-void download(const CufftRelease& release, const fs::path& cache) {
+void download(const backends::CufftRelease& release, const fs::path& cache) {
     // The wheels and what is unpacked from them are both there for a moment.
     const double needed = 4e6 * release.megabytes;
     if (const auto free = static_cast<double>(fs::space(cache).available); free < needed) {
@@ -82,7 +83,7 @@ void download(const CufftRelease& release, const fs::path& cache) {
 } // namespace
 
 LibraryStore::LibraryStore(const std::string& folder)
-    : _offline(!folder.empty()), _folder(fs::absolute(_offline ? fs::path(folder) : cacheFolder() / "cufft")) {
+    : _offline(!folder.empty()), _folder(fs::absolute(_offline ? fs::path(folder) : runner::cacheFolder() / "cufft")) {
     findLibraries();
     if (_offline && _libraries.empty()) {
         throw BadInput(
@@ -99,8 +100,9 @@ void LibraryStore::findLibraries() {
         const fs::path& path = entry->path();
         if (path.filename() == partialFolder) {
             entry.disable_recursion_pending();
-        } else if (startsWith(path.filename().string(), "libcufft.so.") && !cufftVersionOfFile(path).empty()) {
-            _libraries.try_emplace(cufftVersionOfFile(path), path);
+        } else if (startsWith(path.filename().string(), "libcufft.so.") &&
+                   !backends::cufftVersionOfFile(path).empty()) {
+            _libraries.try_emplace(backends::cufftVersionOfFile(path), path);
         }
     }
 }
@@ -108,7 +110,7 @@ void LibraryStore::findLibraries() {
 void LibraryStore::announce(const Releases& releases, bool atMost) const {
     double bytes = 0;
     std::size_t count = 0;
-    for (const CufftRelease* release : releases) {
+    for (const backends::CufftRelease* release : releases) {
         if (!_offline && _libraries.count(release->version) == 0) {
             bytes += 1e6 * release->megabytes;
             ++count;
@@ -124,7 +126,7 @@ void LibraryStore::announce(const Releases& releases, bool atMost) const {
     }
 }
 
-fs::path LibraryStore::obtain(const CufftRelease& release) {
+fs::path LibraryStore::obtain(const backends::CufftRelease& release) {
     if (!offers(release)) {
         throw BadInput(fmt::format("--libraries '{}' has no cuFFT {}: expected libcufft.so.{} in it or below it",
                                    _folder.string(), releaseText(release.version), release.version));
@@ -133,7 +135,7 @@ fs::path LibraryStore::obtain(const CufftRelease& release) {
         return _libraries.at(release.version);
     }
     fs::create_directories(_folder);
-    const Descriptor lock(open((_folder / ".lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), _folder);
+    const runner::FileDescriptor lock(open((_folder / ".lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), _folder);
     flock(lock.get(), LOCK_EX); // another fftcheck may be downloading the same one
     findLibraries();
     std::string failure;
@@ -155,4 +157,4 @@ fs::path LibraryStore::obtain(const CufftRelease& release) {
     return _libraries.at(release.version);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

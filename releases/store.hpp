@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <map>
 
-namespace fftcheck {
+namespace fftcheck::releases {
 
 /// Where the libraries of cuFFT's releases come from: a folder of the user's, or else NVIDIA's wheels, which pip
 /// downloads into the cache folder.
@@ -15,13 +15,15 @@ public:
     explicit LibraryStore(const std::string& folder);
 
     /// Whether `obtain` can give the release.
-    bool offers(const CufftRelease& release) const { return !_offline || _libraries.count(release.version) > 0; }
+    bool offers(const backends::CufftRelease& release) const {
+        return !_offline || _libraries.count(release.version) > 0;
+    }
     /// Says on stderr how much would have to be downloaded for these, if anything. `atMost` is for a search that may
     /// need only some.
     void announce(const Releases& releases, bool atMost = false) const;
     /// The path of its libcufft, with the companion libraries beside it. It throws std::runtime_error, with the cause,
     /// if the download fails, and leaves nothing of it behind.
-    std::filesystem::path obtain(const CufftRelease& release);
+    std::filesystem::path obtain(const backends::CufftRelease& release);
 
 private:
     void findLibraries();
@@ -32,4 +34,4 @@ private:
     std::map<std::string, std::filesystem::path> _libraries;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

@@ -1,30 +1,30 @@
 #include "releases/survey.hpp"
 
-#include "core/selection.hpp"
+#include "core/results/selection.hpp"
 #include "releases/bisect.hpp"
 #include "releases/reading.hpp"
 #include "reports/folder.hpp"
 #include "reports/progress.hpp"
-#include "runner/backends.hpp"
-#include "runner/identity.hpp"
-#include "runner/interruption.hpp"
-#include "runner/merge.hpp"
-#include "runner/pool.hpp"
+#include "runner/host/interruption.hpp"
+#include "runner/journal/identity.hpp"
+#include "runner/journal/merge.hpp"
+#include "runner/pool/pool.hpp"
 #include "runner/run.hpp"
+#include "runner/schedule/chosen_backends.hpp"
 
-namespace fftcheck {
+namespace fftcheck::releases {
 namespace {
 
 class Surveyor {
 public:
     Surveyor(const Survey& survey, LibraryStore& store)
-        : _survey(survey), _store(store), _backend(chooseBackends(survey.options, Machine()).at(0)) {
+        : _survey(survey), _store(store), _backend(runner::chooseBackends(survey.options, runner::Machine()).at(0)) {
         _table.columns = columnsOf(survey.options, _backend.name);
     }
 
     ReleaseTable perform(const std::function<void(const ReleaseTable&)>& keep) {
         Releases toRun;
-        for (const CufftRelease* release : _survey.releases) {
+        for (const backends::CufftRelease* release : _survey.releases) {
             if (_backend.unavailable.empty()) {
                 toRun.push_back(release);
             } else if (const auto report = storedReportOf(*release)) {
@@ -35,11 +35,11 @@ public:
         }
         if (std::all_of(_table.rows.begin(), _table.rows.end(), [](auto& row) { return row.runs.empty(); }) &&
             !_backend.unavailable.empty()) {
-            throw Unavailable(fmt::format("{} cannot run: {}", _backend.name, _backend.unavailable));
+            throw runner::Unavailable(fmt::format("{} cannot run: {}", _backend.name, _backend.unavailable));
         }
         _store.announce(toRun, _survey.bisect);
-        for (std::size_t done = 0; done < toRun.size() && !interrupted(); ++done) {
-            const CufftRelease* next = _survey.bisect ? nextToBisect(_survey.releases, _table) : toRun[done];
+        for (std::size_t done = 0; done < toRun.size() && !runner::interrupted(); ++done) {
+            const backends::CufftRelease* next = _survey.bisect ? nextToBisect(_survey.releases, _table) : toRun[done];
             if (next == nullptr) {
                 break;
             }
@@ -56,39 +56,39 @@ public:
 
 private:
     /// Where nothing can be run, reports that were made elsewhere can still be judged again.
-    std::optional<Report> storedReportOf(const CufftRelease& release) const {
+    std::optional<Report> storedReportOf(const backends::CufftRelease& release) const {
         const auto folder = _survey.folder / release.version;
         if (!_survey.resume || !std::filesystem::exists(folder / "report.json")) {
             return std::nullopt;
         }
-        Report report = readReport(folder);
-        const Strings differences = selectionDifferences(report.selection, selectionOf(_survey.options));
+        Report report = reports::readReport(folder);
+        const Strings differences = selectionDifferences(report.selection, runner::selectionOf(_survey.options));
         if (!differences.empty()) {
             throw BadInput(
                 fmt::format("cannot --resume: this is another run ({}); expected the options of the one in '{}'",
                             join(differences, "; "), folder.string()));
         }
         report.allowed.clear(); // today's --allow stands in its place
-        return mergeShards({{release.version, std::move(report)}}, _survey.options);
+        return runner::mergeShards({{release.version, std::move(report)}}, _survey.options);
     }
 
-    Report measure(const CufftRelease& release) {
-        RunOptions options = _survey.options;
+    Report measure(const backends::CufftRelease& release) {
+        runner::RunOptions options = _survey.options;
         options.workers.backend.cufftLibrary = _store.obtain(release);
         const auto folder = _survey.folder / release.version;
         std::filesystem::create_directories(folder);
-        Journal journal(folder, _survey.resume);
-        removeReportFiles(folder);
-        Progress progress;
-        Report report = runConformance(options, journal, progress);
+        runner::Journal journal(folder, _survey.resume);
+        reports::removeReportFiles(folder);
+        reports::Progress progress;
+        Report report = runner::runConformance(options, journal, progress);
         report.repeatOptions = _survey.repeatOptions + " --cufft " + shellWord(options.workers.backend.cufftLibrary);
-        writeReportFiles(report, folder);
+        reports::writeReportFiles(report, folder);
         return report;
     }
 
     const Survey& _survey;
     LibraryStore& _store;
-    BackendInfo _backend;
+    runner::ChosenBackend _backend;
     ReleaseTable _table;
 };
 
@@ -99,4 +99,4 @@ ReleaseTable runSurvey(const Survey& survey, LibraryStore& store,
     return Surveyor(survey, store).perform(keep);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

@@ -4,12 +4,12 @@
 #include "releases/table.hpp"
 #include "runner/options.hpp"
 
-namespace fftcheck {
+namespace fftcheck::releases {
 
 /// One run made on many releases of cuFFT, each with a report folder of its own.
 struct Survey {
     /// It names one backend.
-    RunOptions options;
+    runner::RunOptions options;
     Releases releases;
     /// The releases' folders are made in this one, and named by their versions.
     std::filesystem::path folder;
@@ -24,4 +24,4 @@ struct Survey {
 /// Shows its progress on stderr, and calls `keep` with the table so far after each release.
 ReleaseTable runSurvey(const Survey& survey, LibraryStore& store, const std::function<void(const ReleaseTable&)>& keep);
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

@@ -1,15 +1,15 @@
 #include "releases/table.hpp"
 
-#include "core/cufft_releases.hpp"
-#include "core/json.hpp"
-#include "core/text_file.hpp"
-#include "core/version.hpp"
+#include "backends/interface/cufft_releases.hpp"
+#include "core/results/json.hpp"
+#include "core/support/text_file.hpp"
+#include "core/support/version.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include <set>
 
-namespace fftcheck {
+namespace fftcheck::releases {
 namespace {
 
 constexpr int tableSchema = 1;
@@ -23,7 +23,8 @@ template <class C, class Visitor> void forEachMemberOfCell(C& cell, const Visito
 
 /// A cell to a line, so that a change to the stored table is easy to review.
 std::string rowToJson(const ReleaseRow& row) {
-    Json head{{"cufft", row.cufft}, {"cuda", cudaOfCufft(row.cufft)}, {"set_up", row.setUp}, {"runs", row.runs}};
+    Json head{
+        {"cufft", row.cufft}, {"cuda", backends::cudaOfCufft(row.cufft)}, {"set_up", row.setUp}, {"runs", row.runs}};
     if (!row.notMeasured.empty()) {
         head["not_measured"] = row.notMeasured;
     }
@@ -175,4 +176,4 @@ ReleaseTable readReleaseTable(const std::filesystem::path& file) {
     }
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 #include <filesystem>
 #include <map>
 
-namespace fftcheck {
+namespace fftcheck::releases {
 
 /// What one release did with one defect or one case.
 struct Cell {
@@ -64,4 +64,4 @@ std::string tableToJson(const ReleaseTable& table);
 /// Throws BadInput if the file is missing, damaged or of a newer schema.
 ReleaseTable readReleaseTable(const std::filesystem::path& file);
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

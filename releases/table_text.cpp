@@ -1,11 +1,11 @@
 #include "releases/table_text.hpp"
 
 #include "releases/naming.hpp"
-#include "reports/html_parts.hpp"
-#include "reports/markup.hpp"
-#include "reports/table.hpp"
+#include "reports/formats/html_parts.hpp"
+#include "reports/formats/markup.hpp"
+#include "reports/formats/table.hpp"
 
-namespace fftcheck {
+namespace fftcheck::releases {
 namespace {
 
 constexpr std::size_t mostRowsShown = 100;
@@ -57,7 +57,7 @@ Section grid(const ReleaseTable& table, const Strings& columns) {
         section.rows.push_back({column});
     }
     for (const ReleaseRow& row : table.rows) {
-        if (const std::string cuda = cudaOfCufft(row.cufft); section.rows[0].back() != cuda) {
+        if (const std::string cuda = backends::cudaOfCufft(row.cufft); section.rows[0].back() != cuda) {
             std::for_each(section.rows.begin(), section.rows.end(), [](Strings& cells) { cells.emplace_back(); });
             section.rows[0].back() = cuda;
         }
@@ -89,7 +89,7 @@ std::string markdownTable(std::vector<Strings> rows) {
     std::string text;
     for (Strings& row : rows) {
         row.resize(rows[0].size());
-        std::transform(row.begin(), row.end(), row.begin(), escapedForMarkdown);
+        std::transform(row.begin(), row.end(), row.begin(), reports::escapedForMarkdown);
         text += "| " + join(row, " | ") + " |\n";
         text += &row == rows.data() ? "|" + join(Strings(row.size(), "---"), "|") + "|\n" : "";
     }
@@ -98,25 +98,27 @@ std::string markdownTable(std::vector<Strings> rows) {
 
 std::string sectionText(const Section& section, TextForm form) {
     if (form == TextForm::html) {
-        return htmlElement("h2", section.heading) + htmlTable(section.rows) + htmlElement("p", section.remark);
+        return reports::htmlElement("h2", section.heading) + reports::htmlTable(section.rows) +
+               reports::htmlElement("p", section.remark);
     }
     const std::string remark = section.remark.empty() ? "" : "\n" + wrapped(section.remark, "") + "\n";
     return form == TextForm::markdown
                ? fmt::format("\n### {}\n\n{}{}", section.heading, markdownTable(section.rows), remark)
-               : fmt::format("\n{}\n{}{}", section.heading, tableText(section.rows, "  "), remark);
+               : fmt::format("\n{}\n{}{}", section.heading, reports::tableText(section.rows, "  "), remark);
 }
 
 } // namespace
 
 std::string releaseTableText(const ReleaseTable& table, const std::string& headline, TextForm form) {
     const Strings columns = columnsToShow(table);
-    std::string text = form == TextForm::html
-                           ? htmlHead("cuFFT by release") + "<header>" + htmlElement("h1", headline) + "</header>\n"
-                           : (form == TextForm::markdown ? escapedForMarkdown(headline) : headline) + "\n";
+    std::string text =
+        form == TextForm::html
+            ? reports::htmlHead("cuFFT by release") + "<header>" + reports::htmlElement("h1", headline) + "</header>\n"
+            : (form == TextForm::markdown ? reports::escapedForMarkdown(headline) : headline) + "\n";
     for (const Section& section : {spans(table, columns), grid(table, columns), runs(table)}) {
         text += sectionText(section, form);
     }
     return text + (form == TextForm::html ? "</html>\n" : "");
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

@@ -2,7 +2,7 @@
 
 #include "releases/table.hpp"
 
-namespace fftcheck {
+namespace fftcheck::releases {
 
 enum class TextForm { plain, markdown, html };
 
@@ -10,4 +10,4 @@ enum class TextForm { plain, markdown, html };
 /// runs. `headline` leads. As HTML it is a whole page.
 std::string releaseTableText(const ReleaseTable& table, const std::string& headline, TextForm form);
 
-} // namespace fftcheck
+} // namespace fftcheck::releases

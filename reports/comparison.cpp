@@ -1,15 +1,15 @@
 #include "reports/comparison.hpp"
 
-#include "core/cufft_releases.hpp"
-#include "reports/markup.hpp"
+#include "backends/interface/cufft_releases.hpp"
+#include "reports/formats/markup.hpp"
+#include "reports/formats/table.hpp"
 #include "reports/pairing.hpp"
-#include "reports/table.hpp"
 
 #include <cmath>
 #include <set>
 #include <unordered_map>
 
-namespace fftcheck {
+namespace fftcheck::reports {
 namespace {
 
 // Growth is worth a warning past these. Small errors and short times are mostly noise.
@@ -108,14 +108,14 @@ private:
 
 std::string factText(const Facts& facts, const std::string& name) {
     const bool ofCufft = name == "cufft_version" || (name == "version" && textFact(facts, "library") == "cuFFT");
-    return ofCufft && facts.count(name) > 0 ? cufftVersionText(textFact(facts, name)) : textFact(facts, name);
+    return ofCufft && facts.count(name) > 0 ? backends::cufftVersionText(textFact(facts, name)) : textFact(facts, name);
 }
 
 void compareEnvironments(const Report& before, const Report& after, const Pairing& pairing, Comparison& comparison) {
     const auto differences = [&](const std::string& owner, const Facts& was, const Facts& is, const Strings& names) {
         for (const auto& name : names) {
             if (textFact(was, name) != textFact(is, name)) {
-                (name == "power_mode" ? comparison.warnings : comparison.environment)
+                (name == "power_mode" || name == "error_allowance" ? comparison.warnings : comparison.environment)
                     .push_back(fmt::format("{}{}: '{}' to '{}'", owner, name, factText(was, name), factText(is, name)));
             }
         }
@@ -125,8 +125,9 @@ void compareEnvironments(const Report& before, const Report& after, const Pairin
     for (const BackendRecord& was : before.backends) {
         for (const BackendRecord& is : after.backends) {
             if (pairing.laterName(was.name) == is.name) {
-                differences(was.name + " ", was.facts, is.facts,
-                            {"version", "gpu", "driver", was.name == "cufft" ? "" : "cufft_version"});
+                differences(
+                    was.name + " ", was.facts, is.facts,
+                    {"version", "gpu", "driver", "error_allowance", was.name == "cufft" ? "" : "cufft_version"});
             }
         }
     }
@@ -248,4 +249,4 @@ std::string comparisonText(const Comparison& comparison, bool markdown) {
     return markdown ? fmt::format("# {}\n\n{}", verdict, text) : text + (text.empty() ? "" : "\n") + verdict + "\n";
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/report.hpp"
+#include "core/results/report.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 /// Gravest first. The first three make a comparison fail, and those from `fixed` on are good news. The rest are
 /// warnings.
@@ -51,4 +51,4 @@ struct Comparison {
 Comparison compareReports(const Report& before, const Report& after);
 std::string comparisonText(const Comparison& comparison, bool markdown);
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

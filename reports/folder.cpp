@@ -1,16 +1,17 @@
 #include "reports/folder.hpp"
 
-#include "core/case_text.hpp"
-#include "core/text_file.hpp"
-#include "reports/html.hpp"
-#include "reports/json_report.hpp"
-#include "reports/junit.hpp"
+#include "core/case/case_text.hpp"
+#include "core/support/text_file.hpp"
+#include "fixtures/checks.hpp"
+#include "reports/formats/html.hpp"
+#include "reports/formats/json_report.hpp"
+#include "reports/formats/junit.hpp"
 #include "reports/reproducer/reproducer.hpp"
 #include "reports/tally.hpp"
 
 #include <ostream>
 
-namespace fftcheck {
+namespace fftcheck::reports {
 namespace {
 
 const std::vector<std::pair<const char*, void (*)(const Report&, std::ostream&)>> formats{
@@ -31,7 +32,7 @@ void writeReproducers(const Report& report, const std::filesystem::path& folder)
         const Case c = parseCase(result.shrunk.empty() ? result.caseText : result.shrunk);
         // These are what a reproducer looks at, so one for any other failure would pass.
         const bool shows = std::any_of(groups[i].members.begin(), groups[i].members.end(), [](const Result* r) {
-            return r->property == "accuracy" || r->property == "batch-independence";
+            return fixtures::checkOf(*r).reproducer != properties::Reproduction::none;
         });
         if (shows && whyNoReproducer(c, result.backend).empty()) {
             const Reproducer made = makeReproducer(c, result.backend, result.has(Symptom::crossTalk));
@@ -69,4 +70,4 @@ Report readReport(const std::filesystem::path& path) {
     return parseJsonReport(readTextFile(file), file.string());
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

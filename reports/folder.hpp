@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/report.hpp"
+#include "core/results/report.hpp"
 
 #include <filesystem>
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 /// report.json, junit.xml, report.html, and a reproducer for each group of failures that can have one.
 void writeReportFiles(const Report& report, const std::filesystem::path& folder);
@@ -12,4 +12,4 @@ void removeReportFiles(const std::filesystem::path& folder);
 /// Takes a report folder or its report.json. Throws BadInput if it is missing, damaged or of a newer schema.
 Report readReport(const std::filesystem::path& path);
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,9 +1,9 @@
 #include "reports/pairing.hpp"
 
-#include "core/backend_names.hpp"
-#include "core/selection.hpp"
+#include "backends/interface/built_in.hpp"
+#include "core/results/selection.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 namespace {
 
 bool hasBackend(const Report& report, const std::string& name) {
@@ -11,7 +11,7 @@ bool hasBackend(const Report& report, const std::string& name) {
 }
 
 bool isSamePlugin(const BackendRecord& a, const BackendRecord& b) {
-    return !findNamed<BuiltInBackend>(a.name) && !findNamed<BuiltInBackend>(b.name) && !a.facts.empty() &&
+    return backends::isPlugin(a.name) && backends::isPlugin(b.name) && !a.facts.empty() &&
            textFact(a.facts, "library") == textFact(b.facts, "library");
 }
 
@@ -59,4 +59,4 @@ bool Pairing::isExpectedLater(const Result& result) const { return isOfSharedSel
 
 bool Pairing::wasExpectedEarlier(const Result& result) const { return isOfSharedSelection(result, _after, _before); }
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/report.hpp"
+#include "core/results/report.hpp"
 
 #include <set>
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 /// Says which of two runs' backends are the same, and what only one of the runs was asked to check. A result that is
 /// missing for that reason says nothing of the library.
@@ -31,4 +31,4 @@ private:
     bool _sameChecks = true;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-namespace fftcheck {
+namespace fftcheck::reports {
 namespace {
 constexpr const char* clearLine = "\r\033[K";
 }
@@ -43,4 +43,4 @@ void Progress::show() {
     _sinceShown = {};
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/observer.hpp"
-#include "core/stopwatch.hpp"
+#include "core/results/observer.hpp"
+#include "core/support/stopwatch.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 /// Progress on stderr: one line redrawn on a terminal, and a plain line now and then elsewhere.
 class Progress final : public Observer {
@@ -29,4 +29,4 @@ private:
     Stopwatch _sinceShown;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -2,12 +2,12 @@
 
 #include <set>
 
-namespace fftcheck {
+namespace fftcheck::reports {
 namespace {
 
-class Gathering {
+class RemarkList {
 public:
-    explicit Gathering(const Report& report) : _report(report) {
+    explicit RemarkList(const Report& report) : _report(report) {
         for (const Affected& affected : affectedCases(report)) {
             _toldElsewhere.emplace(affected.fixture.backend, affected.fixture.id);
         }
@@ -69,7 +69,7 @@ private:
 } // namespace
 
 std::vector<Remark> remarksOf(const Report& report) {
-    Gathering gathering(report);
+    RemarkList gathering(report);
     for (const Result& result : report.results) {
         gathering.add(result);
     }
@@ -83,4 +83,4 @@ std::string casesText(const Strings& cases) {
            (cases.size() > listed ? fmt::format(" and {} more", cases.size() - listed) : "");
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/report.hpp"
+#include "core/results/report.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 /// Results that are neither passes nor failures, and that have one backend and one reason.
 struct Remark {
@@ -31,4 +31,4 @@ std::vector<Remark> remarksOf(const Report& report);
 /// "'r2c f32 8', 'r2c f32 9' and 12 more"
 std::string casesText(const Strings& cases);
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,11 +1,12 @@
 #include "reports/tally.hpp"
 
-#include "core/bytes.hpp"
-#include "core/case_text.hpp"
+#include "core/case/case_text.hpp"
+#include "core/numerics/bytes.hpp"
+#include "fixtures/checks.hpp"
 
 #include <unordered_set>
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 Tally tallyOf(const Report& report, const std::string& backend) {
     Tally tally;
@@ -66,14 +67,16 @@ std::vector<FailureGroup> groupFailures(const Report& report) {
 
 std::string repeatCommand(const Report& report, const Result& result) {
     const std::string backend = fmt::format("--backend {}{}", shellWord(result.backend), report.repeatOptions);
-    if (result.property == "measure:time") {
-        return fmt::format("fftcheck time \"{}\" --backend {}", result.caseText, shellWord(result.backend));
+    const properties::Check& check = fixtures::checkOf(result);
+    if (check.sort == properties::Check::Sort::measurement) {
+        return fmt::format("fftcheck {} \"{}\" --backend {}", check.command, result.caseText,
+                           shellWord(result.backend));
     }
-    if (result.property.find(':') != std::string::npos) {
+    if (!check.isProperty()) {
         return fmt::format("fftcheck fixtures {} {}", result.exampleOf, backend);
     }
     return fmt::format("fftcheck case \"{}\" --only {} {}", result.shrunk.empty() ? result.caseText : result.shrunk,
                        result.property, backend);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/report.hpp"
-#include "core/size_class.hpp"
+#include "core/case/size_class.hpp"
+#include "core/results/report.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 /// The counts that every form of report shows.
 struct Tally {
@@ -34,4 +34,4 @@ std::vector<FailureGroup> groupFailures(const Report& report);
 /// The command that runs the result's smallest case again.
 std::string repeatCommand(const Report& report, const Result& result);
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "core/backend.hpp"
-#include "core/case_list.hpp"
+#include "backends/interface/backend.hpp"
+#include "core/case/case_list.hpp"
 #include "fixtures/fixture.hpp"
 
 #include <filesystem>
 
-namespace fftcheck {
+namespace fftcheck::runner {
 
 enum class Tier { smoke, standard, full };
 FFTCHECK_NAMES(Tier, "smoke", "standard", "full")
 
 /// How workers are run.
 struct WorkerOptions {
-    BackendSettings backend;
+    backends::BackendSettings backend;
     /// Empty for what the cores and memory allow.
     std::optional<int> jobs;
     /// For one check of one case. Empty for a time that grows with its size.
@@ -42,7 +42,7 @@ struct RunOptions {
     /// The user's own.
     CaseList cases;
     /// Known defects are matched against all of these.
-    std::vector<Fixture> fixtures;
+    std::vector<fixtures::Fixture> fixtures;
     /// The ids of those whose examples are run.
     Strings fixturesToRun;
     /// The ids or globs by which the user chose those.
@@ -63,4 +63,4 @@ struct RunOptions {
     WorkerOptions workers;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::runner

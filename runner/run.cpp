@@ -1,19 +1,19 @@
 #include "runner/run.hpp"
 
-#include "core/case_text.hpp"
+#include "core/case/case_text.hpp"
 #include "fixtures/matching.hpp"
 #include "reference/fftw.hpp"
-#include "runner/blame.hpp"
-#include "runner/fixture_records.hpp"
-#include "runner/gaps.hpp"
-#include "runner/identity.hpp"
-#include "runner/interruption.hpp"
-#include "runner/resumption.hpp"
-#include "runner/schedule.hpp"
-#include "runner/shrink.hpp"
-#include "runner/verdict.hpp"
+#include "runner/host/interruption.hpp"
+#include "runner/journal/identity.hpp"
+#include "runner/journal/resumption.hpp"
+#include "runner/schedule/schedule.hpp"
+#include "runner/triage/layers.hpp"
+#include "runner/triage/shrink.hpp"
+#include "runner/verdict/fixture_records.hpp"
+#include "runner/verdict/omissions.hpp"
+#include "runner/verdict/verdict.hpp"
 
-namespace fftcheck {
+namespace fftcheck::runner {
 namespace {
 
 class Run {
@@ -27,7 +27,7 @@ public:
         describeSettings(backends);
         const auto usable =
             std::count_if(backends.begin(), backends.end(), [](auto& b) { return b.unavailable.empty(); });
-        for (const BackendInfo& backend : backends) {
+        for (const ChosenBackend& backend : backends) {
             BackendRecord& record = _report.backends.emplace_back(BackendRecord{backend.name, backend.required});
             try {
                 checkBackend(backend, record, _options.extraSeconds / static_cast<double>(std::max<Index>(usable, 1)));
@@ -40,16 +40,16 @@ public:
         }
         _report.complete = !interrupted();
         _report.seconds = clock.seconds();
-        _report.verdict = judge(_report, _gaps.list(_options, _report));
+        _report.verdict = judge(_report, _omissions.list(_options, _report));
         return std::move(_report);
     }
 
 private:
-    void describeSettings(const std::vector<BackendInfo>& backends) {
+    void describeSettings(const std::vector<ChosenBackend>& backends) {
         _report.allowed = _options.allowed;
         _report.failOn = _options.failOn;
         _report.environment = Machine().facts();
-        _report.environment.insert({{"fftw", fftwVersion()},
+        _report.environment.insert({{"fftw", reference::fftwVersion()},
                                     {"seed", static_cast<Index>(_options.seed)},
                                     {"tier", _options.tier ? nameOf(*_options.tier) : ""},
                                     {"shard", fmt::format("{}/{}", _options.shard.index, _options.shard.count)},
@@ -59,13 +59,13 @@ private:
         }
         _report.selection = selectionOf(_options);
         Strings names;
-        for (const BackendInfo& backend : backends) {
+        for (const ChosenBackend& backend : backends) {
             names.push_back(backend.name);
         }
         pinRun(_journal, _report, names);
     }
 
-    void checkBackend(const BackendInfo& backend, BackendRecord& record, double extraSeconds) {
+    void checkBackend(const ChosenBackend& backend, BackendRecord& record, double extraSeconds) {
         if (!backend.unavailable.empty()) {
             throw Unavailable(backend.unavailable);
         }
@@ -75,9 +75,9 @@ private:
         {
             // Fixtures may go by a plugin's name, which is known only once it is loaded.
             std::optional<Pool> started;
-            const bool isPlugin = !findNamed<BuiltInBackend>(backend.name);
             Schedule schedule(_options, backend,
-                              isPlugin ? started.emplace(backend, _options.workers).facts() : Facts());
+                              backend.descriptor->isPlugin ? started.emplace(backend, _options.workers).facts()
+                                                           : Facts());
             if (schedule.planned() == 0 && extraSeconds == 0 &&
                 !contains(_journal.backendsWithResults(), backend.name)) {
                 return;
@@ -98,10 +98,10 @@ private:
                 Shrinker(pool, _options.fixtures).shrinkFailures(failures);
             }
         }
-        if (backend.name == "opencv") {
+        if (backend.descriptor->wrapsCufft) {
             WorkerOptions onItsCufft = _options.workers;
             onItsCufft.backend.cufftLibrary = textFact(record.facts, "cufft_path");
-            assignLayers(failuresOf(backend.name), describeBackend("cufft"), onItsCufft);
+            assignLayers(failuresOf(backend.name), *backend.descriptor, onItsCufft);
         }
     }
 
@@ -110,7 +110,7 @@ private:
     void keepRestOfJournal(BackendRecord& record) {
         _journal.takeRest(record.name, [&](Result result, bool finished) {
             if (!record.facts.empty()) {
-                matchKnownDefects(result, _options.fixtures, record.facts);
+                fixtures::matchKnownDefects(result, _options.fixtures, record.facts);
             }
             if (finished || isFailure(result.status) || result.status == Status::known) {
                 result.note = finished ? result.note : "the run ended before this check did";
@@ -125,7 +125,7 @@ private:
         std::vector<std::uint64_t> ranks;
         const auto accept = [&](std::size_t job, const Result& result) {
             const Strings& checks = jobs[job].checks;
-            _gaps.note(result, jobs[job].required);
+            _omissions.note(result, jobs[job].required);
             ++_resultCounts[result.backend];
             _observer.onResult(result);
             _report.results.add(result);
@@ -143,7 +143,7 @@ private:
                 wanted.property = check;
                 if (auto done = _journal.takeFinished(keyOf(wanted))) {
                     done->named = rest.named;
-                    matchKnownDefects(*done, _options.fixtures, pool.facts());
+                    fixtures::matchKnownDefects(*done, _options.fixtures, pool.facts());
                     accept(i, *done);
                 } else {
                     rest.checks.push_back(check);
@@ -157,7 +157,7 @@ private:
 
         const auto receive = [&](std::size_t job, Result result) {
             _journal.addUnfinished(result);
-            matchKnownDefects(result, _options.fixtures, pool.facts());
+            fixtures::matchKnownDefects(result, _options.fixtures, pool.facts());
             _journal.append(result);
             accept(origins[job], result);
             return goOn();
@@ -179,7 +179,7 @@ private:
     Observer& _observer;
     Report _report;
     std::map<std::string, std::size_t> _resultCounts;
-    Gaps _gaps;
+    Omissions _omissions;
 };
 
 } // namespace
@@ -188,4 +188,4 @@ Report runConformance(const RunOptions& options, Journal& journal, Observer& obs
     return Run(options, journal, observer).perform();
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::runner

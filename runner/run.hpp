@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/observer.hpp"
-#include "core/report.hpp"
-#include "runner/journal.hpp"
+#include "core/results/observer.hpp"
+#include "core/results/report.hpp"
+#include "runner/journal/journal.hpp"
 #include "runner/options.hpp"
 
-namespace fftcheck {
+namespace fftcheck::runner {
 
 /// The one runner behind the command line and ctest: schedule, run, match known defects, shrink and judge.
 /// What `journal` already holds is not run again.
 Report runConformance(const RunOptions& options, Journal& journal, Observer& observer);
 
-} // namespace fftcheck
+} // namespace fftcheck::runner

@@ -1,10 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_executable(fftcheck-ctest conformance/main.cpp)
-target_link_libraries(fftcheck-ctest PRIVATE fftcheck_cli GTest::gtest)
-configure_file(conformance/CTestTestfile.cmake.in ${FFTCHECK_SHARE_DIR}/CTestTestfile.cmake COPYONLY)
-
 fftcheck_backend(mutant SOURCES mutants/module.cpp mutants/model_backend.cpp mutants/mutants.cpp USES host reference)
 set_target_properties(fftcheck_backend_mutant PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -12,6 +8,7 @@ add_library(fftcheck_faulty_plugin MODULE plugins/faulty.cpp)
 target_link_libraries(fftcheck_faulty_plugin PRIVATE fftcheck::plugin fftcheck_options)
 set_target_properties(fftcheck_faulty_plugin PROPERTIES PREFIX "" OUTPUT_NAME faulty)
 
+add_subdirectory(benchmark)
 add_subdirectory(record)
 
 add_executable(fftcheck-library-tests library/library_test.cpp)

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 std::string cudaVersionText(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
@@ -84,4 +84,4 @@ Facts openDevice(int device) {
             {"runtime_cuda", cudaVersionText(CUDART_VERSION)}};
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/facts.hpp"
+#include "core/results/facts.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 /// Makes a context on the device and describes it. Throws, with the true cause, where that cannot be done.
 Facts openDevice(int device);
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 constexpr Index largestKeptBlock = Index{4} << 20;
@@ -21,7 +21,7 @@ Index blockSizeFor(Index bytes) {
 
 } // namespace
 
-class DeviceBackend::DeviceBuffer final : public Buffer {
+class DeviceBackend::DeviceBuffer final : public backends::Buffer {
 public:
     DeviceBuffer(DeviceBackend& owner, Index size) : _owner(owner), _size(size) {
         const std::lock_guard lock(_owner._spareMutex);
@@ -63,9 +63,10 @@ private:
     Block _block;
 };
 
-DeviceBackend::DeviceBackend(int device) : _device(device), _facts(openDevice(device)) {}
+DeviceBackend::DeviceBackend(const backends::BackendDescriptor& descriptor, int device)
+    : backends::Backend(descriptor), _device(device), _facts(openDevice(device)) {}
 
-std::unique_ptr<Buffer> DeviceBackend::allocate(Index bytes) {
+std::unique_ptr<backends::Buffer> DeviceBackend::allocate(Index bytes) {
     useDevice();
     return std::make_unique<DeviceBuffer>(*this, blockSizeFor(bytes));
 }
@@ -95,4 +96,4 @@ double DeviceBackend::timedCopy(const std::byte* from, std::byte* to, Index byte
     return timeOnStream(nullptr, [&] { CUDA_CALL(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDeviceToDevice); });
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -4,22 +4,23 @@
 
 #include <mutex>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 /// What every backend that works in GPU memory has: the device, buffers, fftshift, a meter and a copy.
-class DeviceBackend : public Backend, protected Meter, private Shifter, private Copier {
+class DeviceBackend : public backends::Backend,
+                      protected backends::Meter,
+                      private backends::Shifter,
+                      private backends::Copier {
 public:
-    explicit DeviceBackend(int device);
+    DeviceBackend(const backends::BackendDescriptor& descriptor, int device);
 
-    ErrorModel errorModel() const override { return ErrorModel::cufft; }
-    std::unique_ptr<Buffer> allocate(Index bytes) override;
-    bool runsOnDevice() const override { return true; }
+    std::unique_ptr<backends::Buffer> allocate(Index bytes) override;
     std::string stickyError() override;
     /// By cuFFT's documented worst case of eight complex elements each, and room for kernels.
     bool memoryMayBeShort(const Case& c) override;
-    Shifter* shifter() override { return this; }
-    Meter* meter() override { return this; }
-    Copier* copier() override { return this; }
+    backends::Shifter* shifter() override { return this; }
+    backends::Meter* meter() override { return this; }
+    backends::Copier* copier() override { return this; }
 
 protected:
     const Facts& deviceFacts() const { return _facts; }
@@ -49,4 +50,4 @@ private:
     std::mutex _spareMutex;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -1,7 +1,7 @@
 #include "gpu/cuda/fftshift.hpp"
 #include "gpu/cuda/launch.cuh"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 /// Fastest axis first; unused axes have length 1.
@@ -60,4 +60,4 @@ cudaError_t launchFftshift(const void* in, void* out, const Shape& shape, Index 
     }
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/shape.hpp"
+#include "core/case/shape.hpp"
 
 #include <cuda_runtime_api.h>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 /// fftshift, or ifftshift if `inverse`, of `batch` packed arrays of rank 1 to 3 and elements of 2, 4, 8 or 16 bytes.
 /// It goes from one buffer to another: at odd sizes the shift is a rotation, which no swapping of pairs can make.
 cudaError_t launchFftshift(const void* in, void* out, const Shape& shape, Index batch, Index elementBytes, bool inverse,
                            cudaStream_t stream);
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

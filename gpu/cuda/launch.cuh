@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 constexpr int threadsPerBlock = 256;
 
@@ -27,4 +27,4 @@ cudaError_t launch(void (*kernel)(Parameters...), std::int64_t count, cudaStream
                             addresses, 0, stream);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

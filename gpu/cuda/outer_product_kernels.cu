@@ -3,7 +3,7 @@
 
 #include <cfloat>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 /// The value of element `flat`, and the index of its first scalar.
@@ -79,4 +79,4 @@ cudaError_t launchCompare(const void* data, const DeviceSum& sum, PartialDeviati
                    : launch(compare<float>, sum.count, nullptr, static_cast<const float*>(data), sum, partials);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

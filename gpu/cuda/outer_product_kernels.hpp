@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/shape.hpp"
+#include "core/case/shape.hpp"
 
 #include <cuda_runtime_api.h>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 /// An OuterProductSum, and the array that it describes, in the form that a kernel takes.
 struct DeviceSum {
@@ -40,4 +40,4 @@ cudaError_t launchFill(void* data, const DeviceSum& sum);
 Index partialsFor(Index count);
 cudaError_t launchCompare(const void* data, const DeviceSum& sum, PartialDeviation* partials);
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

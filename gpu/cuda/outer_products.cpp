@@ -1,19 +1,19 @@
 #include "gpu/cuda/outer_products.hpp"
 
-#include "core/layout.hpp"
+#include "core/case/layout.hpp"
 #include "gpu/cuda/outer_product_kernels.hpp"
 #include "gpu/cuda/resources.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
-static_assert(DeviceSum::terms == OuterProductSum::terms);
+static_assert(DeviceSum::terms == backends::OuterProductSum::terms);
 
 struct UploadedSum {
     DeviceSum sum{};
     std::vector<DeviceMemory> vectors;
 
-    UploadedSum(const Layout& layout, const OuterProductSum& source) {
+    UploadedSum(const Layout& layout, const backends::OuterProductSum& source) {
         for (const auto& factor : source.factors) {
             const auto bytes = static_cast<Index>(factor.values.size() * sizeof(double2));
             std::byte* values = vectors.emplace_back(allocateOnDevice(bytes)).get();
@@ -36,13 +36,14 @@ struct UploadedSum {
 
 } // namespace
 
-void DeviceOuterProducts::fill(std::byte* data, const Layout& layout, const OuterProductSum& sum) {
+void DeviceOuterProducts::fill(std::byte* data, const Layout& layout, const backends::OuterProductSum& sum) {
     const UploadedSum uploaded(layout, sum);
     checkCuda(launchFill(data, uploaded.sum), "filling with outer products");
     CUDA_CALL(cudaStreamSynchronize, nullptr);
 }
 
-Deviation DeviceOuterProducts::compare(const std::byte* data, const Layout& layout, const OuterProductSum& sum) {
+Deviation DeviceOuterProducts::compare(const std::byte* data, const Layout& layout,
+                                       const backends::OuterProductSum& sum) {
     const UploadedSum uploaded(layout, sum);
     std::vector<PartialDeviation> partials(partialsFor(layout.count()));
     const auto bytes = static_cast<Index>(partials.size() * sizeof(PartialDeviation));
@@ -60,4 +61,4 @@ Deviation DeviceOuterProducts::compare(const std::byte* data, const Layout& layo
     return total;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

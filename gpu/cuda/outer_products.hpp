@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/abilities.hpp"
+#include "backends/interface/abilities.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
-class DeviceOuterProducts final : public OuterProducts {
+class DeviceOuterProducts final : public backends::OuterProducts {
 public:
-    void fill(std::byte* data, const Layout& layout, const OuterProductSum& sum) override;
-    Deviation compare(const std::byte* data, const Layout& layout, const OuterProductSum& sum) override;
+    void fill(std::byte* data, const Layout& layout, const backends::OuterProductSum& sum) override;
+    Deviation compare(const std::byte* data, const Layout& layout, const backends::OuterProductSum& sum) override;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -1,6 +1,6 @@
 #include "gpu/cuda/resources.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 Event recordedEvent(cudaStream_t stream) {
@@ -16,8 +16,9 @@ Event recordedEvent(cudaStream_t stream) {
 void checkCuda(cudaError_t status, const char* call) {
     if (status != cudaSuccess) {
         cudaGetLastError(); // or a later launch would report it again
-        throw LibraryError(call, status, cudaGetErrorString(status),
-                           status == cudaErrorMemoryAllocation ? Shortage::yes : Shortage::no);
+        throw backends::LibraryError(call, status, cudaGetErrorString(status),
+                                     status == cudaErrorMemoryAllocation ? backends::Shortage::yes
+                                                                         : backends::Shortage::no);
     }
 }
 
@@ -77,4 +78,4 @@ Index freeDeviceMemory() {
     return static_cast<Index>(free);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "core/backend.hpp"
+#include "backends/interface/backend.hpp"
 
 #include <cuda_runtime_api.h>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 // Every CUDA resource has one small owner. Destructors ignore errors: after a sticky one, every call fails.
 
 /// Throws LibraryError, naming `call`, unless `status` is success.
 void checkCuda(cudaError_t status, const char* call);
-#define CUDA_CALL(function, ...) ::fftcheck::checkCuda(function(__VA_ARGS__), #function)
+#define CUDA_CALL(function, ...) ::fftcheck::gpu::checkCuda(function(__VA_ARGS__), #function)
 
 template <auto Destroy> struct Destroyer {
     template <class Handle> void operator()(Handle handle) const { Destroy(handle); }
@@ -36,4 +36,4 @@ GraphExec instantiate(const Graph& graph);
 double timeOnStream(cudaStream_t stream, const std::function<void()>& launch);
 Index freeDeviceMemory();
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

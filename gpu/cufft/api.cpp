@@ -1,11 +1,11 @@
 #include "gpu/cufft/api.hpp"
 
+#include "backends/interface/cufft_errors.hpp"
+#include "backends/interface/cufft_releases.hpp"
+#include "backends/interface/library_path.hpp"
 #include "build_config.hpp"
-#include "core/cufft_errors.hpp"
-#include "core/cufft_releases.hpp"
-#include "core/library_path.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 void* openCufft(const std::string& library) {
@@ -58,21 +58,23 @@ std::string CufftApi::version() const {
     }
     // The library itself does not say its build number.
     const std::string reported = join(numbers, ".");
-    const std::string named = cufftVersionOfFile(path());
+    const std::string named = backends::cufftVersionOfFile(path());
     return startsWith(named, reported + ".") ? named : reported;
 }
 
-std::string CufftApi::path() const { return libraryPathOf(cufftCreate); }
+std::string CufftApi::path() const { return backends::libraryPathOf(cufftCreate); }
 
 Facts CufftApi::facts() const {
-    return {{"cufft_version", version()}, {"cufft_cuda", cudaOfCufft(version())}, {"cufft_path", path()}};
+    return {{"cufft_version", version()}, {"cufft_cuda", backends::cudaOfCufft(version())}, {"cufft_path", path()}};
 }
 
 void checkCufft(cufftResult status, const char* call) {
     if (status != CUFFT_SUCCESS) {
-        const std::string name = cufftErrorName(status);
-        throw LibraryError(call, status, name, namesCufftShortage(name) ? Shortage::ifMemoryIsLow : Shortage::no);
+        const std::string name = backends::cufftErrorName(status);
+        throw backends::LibraryError(call, status, name,
+                                     backends::namesCufftShortage(name) ? backends::Shortage::ifMemoryIsLow
+                                                                        : backends::Shortage::no);
     }
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/backend.hpp"
+#include "backends/interface/backend.hpp"
 
 #include <cufftXt.h>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 // clang-format off
 #define FFTCHECK_CUFFT_FUNCTIONS(X) \
@@ -38,7 +38,7 @@ struct CufftApi {
 
 /// Throws LibraryError, naming `call`, unless `status` is success.
 void checkCufft(cufftResult status, const char* call);
-#define CUFFT_CALL(api, function, ...) ::fftcheck::checkCufft((api).function(__VA_ARGS__), #function)
+#define CUFFT_CALL(api, function, ...) ::fftcheck::gpu::checkCufft((api).function(__VA_ARGS__), #function)
 
 /// Owns a cufftHandle once `create` or a cufftPlan* call has filled it.
 class CufftHandle {
@@ -62,4 +62,4 @@ private:
     cufftHandle _handle = none;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

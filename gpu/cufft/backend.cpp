@@ -4,13 +4,13 @@
 #include "gpu/cufft/plan.hpp"
 #include "gpu/cufft/scenarios.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 class CufftBackend final : public DeviceBackend {
 public:
-    explicit CufftBackend(const BackendSettings& settings)
-        : DeviceBackend(settings.device), _api(settings.cufftLibrary),
+    explicit CufftBackend(const backends::BackendSettings& settings)
+        : DeviceBackend(backends::descriptorOf("cufft"), settings.device), _api(settings.cufftLibrary),
           _companions(_api, !settings.cufftLibrary.empty()),
           _callbacks(_api, _companions, textFact(deviceFacts(), "compute_capability")), _scenarios(_api),
           _computeCapability(std::stod(textFact(deviceFacts(), "compute_capability"))) {}
@@ -23,18 +23,20 @@ public:
         return facts;
     }
 
-    Contract contract(const Case& c) const override { return cufftContract(_api, _callbacks, c, _computeCapability); }
+    backends::Contract contract(const Case& c) const override {
+        return cufftContract(_api, _callbacks, c, _computeCapability);
+    }
 
-    std::unique_ptr<Plan> plan(const Case& c) override {
+    std::unique_ptr<backends::Plan> plan(const Case& c) override {
         useDevice();
         return std::make_unique<CufftPlan>(_api, c, &_callbacks);
     }
 
-    OuterProducts* outerProducts() override { return &_outerProducts; }
-    Scenarios* scenarios() override { return &_scenarios; }
+    backends::OuterProducts* outerProducts() override { return &_outerProducts; }
+    backends::Scenarios* scenarios() override { return &_scenarios; }
 
 private:
-    std::optional<WorkEstimates> estimate(const Case& c) override { return CufftRequest(_api, c).estimate(); }
+    std::optional<backends::WorkEstimates> estimate(const Case& c) override { return CufftRequest(_api, c).estimate(); }
 
     CufftApi _api;
     Companions _companions;
@@ -45,8 +47,8 @@ private:
 };
 
 } // namespace
-} // namespace fftcheck
+} // namespace fftcheck::gpu
 
-fftcheck::Backend* fftcheckCreateBackend(const fftcheck::BackendSettings& settings) {
-    return new fftcheck::CufftBackend(settings);
+fftcheck::backends::Backend* fftcheckCreateBackend(const fftcheck::backends::BackendSettings& settings) {
+    return new fftcheck::gpu::CufftBackend(settings);
 }

@@ -1,11 +1,11 @@
 #include "gpu/cufft/callbacks.hpp"
 
-#include "core/callback_gains.hpp"
-#include "core/cufft_releases.hpp"
-#include "core/layout.hpp"
-#include "core/version.hpp"
+#include "backends/interface/cufft_releases.hpp"
+#include "core/case/callback_gains.hpp"
+#include "core/case/layout.hpp"
+#include "core/support/version.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 // cuFFT finds each function by name, in the global namespace.
@@ -71,7 +71,7 @@ const Callbacks::Code& Callbacks::code() const {
 std::string Callbacks::whyUnusable() const {
     const Companion& nvrtc = _companions.nvrtc;
     const Companion& nvJitLink = _companions.nvJitLink;
-    if (_api.cufftXtSetJITCallback == nullptr || !usesCompanions(_api.version())) {
+    if (_api.cufftXtSetJITCallback == nullptr || !backends::usesCompanions(_api.version())) {
         return "LTO callbacks need cuFFT 11.3 (CUDA 12.6 Update 2)";
     }
     if (nvrtc.version.empty() || nvJitLink.version.empty()) {
@@ -86,7 +86,7 @@ std::string Callbacks::whyUnusable() const {
 
 std::string Callbacks::whyUnpromised() const {
     // nvJitLink is at least as new as NVRTC, or callbacks would be unusable.
-    const std::string cuda = cudaOfCufft(_api.version());
+    const std::string cuda = backends::cudaOfCufft(_api.version());
     return isAtLeast(_companions.nvrtc.version, cuda)
                ? ""
                : fmt::format("this cuFFT is of CUDA {}, and was given the older NVRTC {} and nvJitLink {}", cuda,
@@ -102,12 +102,12 @@ void Callbacks::attach(cufftHandle handle, const Case& c) const {
         CUFFT_CALL(_api, cufftXtSetJITCallback, handle, symbols[type], lto.data(), lto.size(),
                    static_cast<cufftXtCallbackType>(type), nullptr);
     };
-    if (c.loadsByCallback()) {
+    if (c.cufft.loadsByCallback()) {
         set(CUFFT_CB_LD_COMPLEX, inputLayout(c).element, code().load);
     }
-    if (c.storesByCallback()) {
+    if (c.cufft.storesByCallback()) {
         set(CUFFT_CB_ST_COMPLEX, outputLayout(c).element, code().store);
     }
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 /// Our LTO callbacks. nvJitLink takes no code from a compiler newer than itself or of another major version, so they
 /// are compiled on first use, by the NVRTC that goes with the cuFFT under test.
@@ -37,4 +37,4 @@ private:
     mutable Code _code;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -1,9 +1,9 @@
 #include "gpu/cufft/companions.hpp"
 
-#include "core/cufft_releases.hpp"
-#include "core/library_path.hpp"
+#include "backends/interface/cufft_releases.hpp"
+#include "backends/interface/library_path.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace fs = std::filesystem;
 namespace {
 
@@ -31,7 +31,7 @@ Companion load(const CufftApi& cufft, bool chosenByUser, const std::string& name
     int numbers[2] = {0, 0};
     reinterpret_cast<int (*)(int*, int*)>(getVersion)(&numbers[0], &numbers[1]);
     companion.version = fmt::format("{}.{}", numbers[0], numbers[1]);
-    companion.path = libraryPathOf(getVersion);
+    companion.path = backends::libraryPathOf(getVersion);
     return companion;
 }
 
@@ -46,7 +46,7 @@ void* Companion::symbol(const char* name) const {
 }
 
 Companions::Companions(const CufftApi& cufft, bool chosenByUser) {
-    if (!usesCompanions(cufft.version())) {
+    if (!backends::usesCompanions(cufft.version())) {
         return;
     }
     nvJitLink = load(cufft, chosenByUser, "libnvJitLink", "nvjitlink", "nvJitLinkVersion");
@@ -69,4 +69,4 @@ Facts Companions::facts() const {
     return facts;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

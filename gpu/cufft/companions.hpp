@@ -2,7 +2,7 @@
 
 #include "gpu/cufft/api.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 /// A library that cuFFT loads by name when it needs it. It stays loaded.
 struct Companion {
@@ -32,4 +32,4 @@ struct Companions {
     Companion nvJitLink;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

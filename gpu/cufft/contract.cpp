@@ -1,32 +1,33 @@
 #include "gpu/cufft/contract.hpp"
 
-#include "core/cufft_cases.hpp"
+#include "backends/interface/built_in.hpp"
 #include "gpu/cufft/request.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 std::string whyNotWithPlanner(const CufftApi& api, const Case& c) {
-    if (c.planner == Planner::automatic || c.planner == Planner::xt) {
+    if (c.gpu.planner == Planner::automatic || c.gpu.planner == Planner::xt) {
         return "";
     }
     if (is16Bit(c.precision)) {
         return "only cufftXtMakePlanMany takes 16-bit types";
     }
-    if (c.planner == Planner::simple && (c.advancedLayout() || (c.batch > 1 && c.shape.size() > 1))) {
+    if (c.gpu.planner == Planner::simple && (c.advancedLayout() || (c.batch > 1 && c.shape.size() > 1))) {
         return "cufftPlan1d/2d/3d take no layout, and only the first takes a batch";
     }
-    return c.planner == Planner::many64 || CufftRequest(api, c).fitsInInt() ? "" : "the planning call takes int sizes";
+    return c.gpu.planner == Planner::many64 || CufftRequest(api, c).fitsInInt() ? ""
+                                                                                : "the planning call takes int sizes";
 }
 
 std::string whyInexpressible(const CufftApi& api, const Callbacks& callbacks, const Case& c) {
-    if (auto why = whyNotOfCufft(c); !why.empty()) {
+    if (auto why = backends::descriptorOf("cufft").whyNotOffered(c); !why.empty()) {
         return why;
     }
     if (c.inplace && !sidesCoincide(c)) {
         return "in place, both sides must have their rows at the same addresses";
     }
-    if (c.callback != Callback::none) {
+    if (c.cufft.callback != Callback::none) {
         if (auto why = is16Bit(c.precision) ? "callbacks are for f32 and f64" : callbacks.whyUnusable(); !why.empty()) {
             return why;
         }
@@ -54,7 +55,8 @@ std::string whyMayBeRefused(const Case& c, double computeCapability) {
         return "above 2^30 elements, only even 7-smooth sizes are promised";
     }
     // They are documented to support what legacy callbacks do, which leaves out Bluestein's sizes.
-    if (c.callback != Callback::none && (computeCapability < 7.0 || largestPrimeFactor(c.shape) > largestKernelPrime)) {
+    if (c.cufft.callback != Callback::none &&
+        (computeCapability < 7.0 || largestPrimeFactor(c.shape) > largestKernelPrime)) {
         return "LTO callbacks are promised from compute capability 7.0, for prime factors up to 127";
     }
     return is16Bit(c.precision) ? why16BitMayBeRefused(c, real, computeCapability) : "";
@@ -62,12 +64,14 @@ std::string whyMayBeRefused(const Case& c, double computeCapability) {
 
 } // namespace
 
-Contract cufftContract(const CufftApi& api, const Callbacks& callbacks, const Case& c, double computeCapability) {
-    Contract contract{whyInexpressible(api, callbacks, c), whyMayBeRefused(c, computeCapability), c.kind == Kind::c2r};
-    if (contract.mayRefuse.empty() && c.callback != Callback::none) {
+backends::Contract cufftContract(const CufftApi& api, const Callbacks& callbacks, const Case& c,
+                                 double computeCapability) {
+    backends::Contract contract{whyInexpressible(api, callbacks, c), whyMayBeRefused(c, computeCapability),
+                                c.kind == Kind::c2r};
+    if (contract.mayRefuse.empty() && c.cufft.callback != Callback::none) {
         contract.mayRefuse = callbacks.whyUnpromised();
     }
     return contract;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -2,9 +2,10 @@
 
 #include "gpu/cufft/callbacks.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 /// What cuFFT's documentation promises for a case, on a GPU of this compute capability.
-Contract cufftContract(const CufftApi& api, const Callbacks& callbacks, const Case& c, double computeCapability);
+backends::Contract cufftContract(const CufftApi& api, const Callbacks& callbacks, const Case& c,
+                                 double computeCapability);
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

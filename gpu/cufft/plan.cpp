@@ -1,15 +1,16 @@
 #include "gpu/cufft/plan.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 CufftPlan::CufftPlan(const CufftApi& api, const Case& c, const Callbacks* callbacks)
-    : _api(api), _case(c), _request(api, c), _stream(c.stream || c.graph ? makeStream() : nullptr), _handle(api) {
-    const bool hasOneCallForm = c.planner == Planner::simple || c.planner == Planner::many;
-    if (hasOneCallForm && c.work == WorkArea::library && c.callback == Callback::none) {
+    : _api(api), _case(c), _request(api, c), _stream(c.gpu.stream || c.cufft.graph ? makeStream() : nullptr),
+      _handle(api) {
+    const bool hasOneCallForm = c.gpu.planner == Planner::simple || c.gpu.planner == Planner::many;
+    if (hasOneCallForm && c.cufft.work == WorkArea::library && c.cufft.callback == Callback::none) {
         _request.planAtOnce(_handle);
     } else {
         _handle.create();
-        if (c.work != WorkArea::library) {
+        if (c.cufft.work != WorkArea::library) {
             CUFFT_CALL(api, cufftSetAutoAllocation, _handle.get(), 0);
         }
         if (callbacks != nullptr) {
@@ -33,29 +34,29 @@ void CufftPlan::setWorkArea(std::byte* area) {
     _graph.reset();
 }
 
-void CufftPlan::execute(const Operands& operands) {
+void CufftPlan::execute(const backends::Operands& operands) {
     prepare(operands);
     launch(operands);
     // Only the plan's stream: work that cuFFT put on another would be a defect.
     CUDA_CALL(cudaStreamSynchronize, _stream.get());
 }
 
-double CufftPlan::timedExecute(const Operands& operands) {
+double CufftPlan::timedExecute(const backends::Operands& operands) {
     prepare(operands);
     return timeOnStream(_stream.get(), [&] { launch(operands); });
 }
 
-void CufftPlan::prepare(const Operands& operands) {
+void CufftPlan::prepare(const backends::Operands& operands) {
     if (_stream) {
         CUDA_CALL(cudaStreamSynchronize, nullptr); // uploads
     }
-    if (_case.graph && (!_graph || operands.in != _captured.in || operands.out != _captured.out)) {
+    if (_case.cufft.graph && (!_graph || operands.in != _captured.in || operands.out != _captured.out)) {
         _graph = instantiate(captureGraph(_stream.get(), [&] { callExec(operands); }));
         _captured = operands;
     }
 }
 
-void CufftPlan::launch(const Operands& operands) {
+void CufftPlan::launch(const backends::Operands& operands) {
     if (_graph) {
         CUDA_CALL(cudaGraphLaunch, _graph.get(), _stream.get());
     } else {
@@ -63,7 +64,7 @@ void CufftPlan::launch(const Operands& operands) {
     }
 }
 
-void CufftPlan::callExec(const Operands& operands) {
+void CufftPlan::callExec(const backends::Operands& operands) {
     void* in = operands.in;
     void* out = operands.out;
     const cufftHandle plan = _handle.get();
@@ -89,4 +90,4 @@ void CufftPlan::callExec(const Operands& operands) {
     }
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

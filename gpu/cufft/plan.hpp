@@ -4,24 +4,24 @@
 #include "gpu/cufft/callbacks.hpp"
 #include "gpu/cufft/request.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
-class CufftPlan final : public Plan {
+class CufftPlan final : public backends::Plan {
 public:
     /// Without `callbacks`, those of the case are left out.
     CufftPlan(const CufftApi& api, const Case& c, const Callbacks* callbacks = nullptr);
 
-    void execute(const Operands& operands) override;
-    double timedExecute(const Operands& operands) override;
+    void execute(const backends::Operands& operands) override;
+    double timedExecute(const backends::Operands& operands) override;
     /// Puts the transform on the plan's stream, and waits for nothing before or after it.
-    void launch(const Operands& operands);
+    void launch(const backends::Operands& operands);
     cudaStream_t stream() const { return _stream.get(); }
     Index workSize() const override;
     void setWorkArea(std::byte* area) override;
 
 private:
-    void prepare(const Operands& operands);
-    void callExec(const Operands& operands);
+    void prepare(const backends::Operands& operands);
+    void callExec(const backends::Operands& operands);
 
     const CufftApi& _api;
     Case _case;
@@ -30,7 +30,7 @@ private:
     Stream _stream;
     CufftHandle _handle;
     GraphExec _graph;
-    Operands _captured;
+    backends::Operands _captured;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

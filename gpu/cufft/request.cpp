@@ -2,7 +2,7 @@
 
 #include <climits>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 cudaDataType dataTypeOf(Element element) {
@@ -14,7 +14,7 @@ cudaDataType dataTypeOf(Element element) {
 } // namespace
 
 CufftRequest::CufftRequest(const CufftApi& api, const Case& c)
-    : _api(api), _case(c), _in(inputLayout(c)), _out(outputLayout(c)), _planner(c.planner) {
+    : _api(api), _case(c), _in(inputLayout(c)), _out(outputLayout(c)), _planner(c.gpu.planner) {
     if (_planner == Planner::automatic) {
         const Planner wide = fitsInInt() ? Planner::many : Planner::many64;
         _planner = is16Bit(c.precision) ? Planner::xt : wide;
@@ -88,7 +88,7 @@ void CufftRequest::makePlan(cufftHandle handle) {
     }
 }
 
-WorkEstimates CufftRequest::estimate() {
+backends::WorkEstimates CufftRequest::estimate() {
     CufftHandle owner(_api);
     owner.create();
     const cufftHandle handle = owner.get();
@@ -97,7 +97,7 @@ WorkEstimates CufftRequest::estimate() {
         checkCufft(status, call);
         return static_cast<Index>(size);
     };
-    WorkEstimates estimates;
+    backends::WorkEstimates estimates;
     if (_planner == Planner::simple) {
         estimates.rough =
             sizeFrom(withSimple(_api.cufftEstimate1d, _api.cufftEstimate2d, _api.cufftEstimate3d, std::tuple(), &size),
@@ -121,4 +121,4 @@ WorkEstimates CufftRequest::estimate() {
     return estimates;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

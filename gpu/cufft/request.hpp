@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/layout.hpp"
+#include "core/case/layout.hpp"
 #include "gpu/cufft/api.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 /// A case as the arguments of cuFFT's planning calls, each of which has an estimating twin.
 class CufftRequest {
@@ -19,7 +19,7 @@ public:
     void planAtOnce(CufftHandle& handle);
     /// By a cufft*MakePlan* call, on a created handle.
     void makePlan(cufftHandle handle);
-    WorkEstimates estimate();
+    backends::WorkEstimates estimate();
 
 private:
     /// Calls `call(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch)`.
@@ -36,4 +36,4 @@ private:
     Planner _planner;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

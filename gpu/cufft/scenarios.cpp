@@ -5,7 +5,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 /// Runs a step that the library may refuse, and notes how it went. True if it was accepted.
@@ -16,7 +16,7 @@ bool attempt(Result& result, const std::string& step, const std::function<void()
     try {
         call();
         result.steps.push_back(step + ": accepted");
-    } catch (const LibraryError& error) {
+    } catch (const backends::LibraryError& error) {
         result.steps.push_back(fmt::format("{}: {}", step, error.what()));
         accepted = false;
     }
@@ -81,7 +81,7 @@ void planDuringCapture(const CufftApi& api, const Case& c, Result& result) {
 void misalignedWorkArea(const CufftApi& api, const Case& c, Result& result) {
     constexpr Index misalignment = 4;
     Case withOwnArea = c;
-    withOwnArea.work = WorkArea::caller;
+    withOwnArea.cufft.work = WorkArea::caller;
     CufftPlan plan(api, withOwnArea);
     const DeviceMemory area = allocateOnDevice(plan.workSize() + misalignment);
     const DeviceMemory in = allocateOnDevice(bufferBytes(c));
@@ -134,12 +134,12 @@ void manyLengths(const CufftApi& api, const Case& c, Result& result) {
 /// The input is written by earlier work on the plan's stream, which is held back until the transform has been queued.
 void behindEarlierWork(const CufftApi& api, const Case& c, Result& result) {
     Case onStream = c;
-    onStream.stream = true;
+    onStream.gpu.stream = true;
     CufftPlan plan(api, onStream);
     const Index bytes = bufferBytes(c);
     const DeviceMemory in = allocateOnDevice(bytes);
     const DeviceMemory out = allocateOnDevice(bytes);
-    const Operands operands{in.get(), c.inplace ? in.get() : out.get()};
+    const backends::Operands operands{in.get(), c.inplace ? in.get() : out.get()};
     const auto waitForDevice = [] { checkCuda(cudaDeviceSynchronize(), "cudaDeviceSynchronize"); };
     const auto transform = [&](bool heldBack) {
         constexpr int smallNumbers = 0x2c; // in every precision
@@ -204,17 +204,21 @@ void ownContext(const CufftApi& api, const Case& c, Result& result) {
 
 } // namespace
 
-bool CufftScenarios::play(const std::string& name, const Case& c, Result& result) {
-    static const std::map<std::string, void (*)(const CufftApi&, const Case&, Result&)> scenarios{
-        {"impossible-plans", impossiblePlans},          {"exec-without-plan", execWithoutPlan},
-        {"plan-during-capture", planDuringCapture},     {"misaligned-work-area", misalignedWorkArea},
-        {"replan-after-shortage", replanAfterShortage}, {"many-lengths", manyLengths},
-        {"behind-earlier-work", behindEarlierWork},     {"own-context", ownContext}};
-    const auto found = scenarios.find(name);
+bool CufftScenarios::play(backends::Scenario scenario, const Case& c, Result& result) {
+    static const std::map<backends::Scenario, void (*)(const CufftApi&, const Case&, Result&)> scenarios{
+        {backends::Scenario::impossiblePlans, impossiblePlans},
+        {backends::Scenario::execWithoutPlan, execWithoutPlan},
+        {backends::Scenario::planDuringCapture, planDuringCapture},
+        {backends::Scenario::misalignedWorkArea, misalignedWorkArea},
+        {backends::Scenario::replanAfterShortage, replanAfterShortage},
+        {backends::Scenario::manyLengths, manyLengths},
+        {backends::Scenario::behindEarlierWork, behindEarlierWork},
+        {backends::Scenario::ownContext, ownContext}};
+    const auto found = scenarios.find(scenario);
     if (found != scenarios.end()) {
         found->second(_api, c, result);
     }
     return found != scenarios.end();
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -2,15 +2,15 @@
 
 #include "gpu/cufft/api.hpp"
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
-class CufftScenarios final : public Scenarios {
+class CufftScenarios final : public backends::Scenarios {
 public:
     explicit CufftScenarios(const CufftApi& api) : _api(api) {}
-    bool play(const std::string& name, const Case& c, Result& result) override;
+    bool play(backends::Scenario scenario, const Case& c, Result& result) override;
 
 private:
     const CufftApi& _api;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

@@ -1,12 +1,12 @@
-#include "core/case_options.hpp"
-#include "cpu/opencv_cpu.hpp"
+#include "backends/cpu/opencv_cpu.hpp"
+#include "core/case/case_options.hpp"
 #include "gpu/cuda/device_backend.hpp"
 #include "gpu/cufft/api.hpp"
 #include "gpu/opencv/plan.hpp"
 
 #include <link.h>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 /// The cuFFT that came in with OpenCV's own libraries; empty if it was built without one.
@@ -24,28 +24,23 @@ std::string loadedCufft() {
 }
 
 std::string whyInexpressible(const Case& c) {
-    const std::string foreign = firstOptionOutside(
-        c, "inverse inplace batch inembed istride idist ioffset onembed ostride odist ooffset kernel block conj scale "
-           "plan stream column rows flip-inverse complex-input complex-output swapped-size dst input seed");
-    if (!foreign.empty() || (c.planner > Planner::automatic && c.planner < Planner::object)) {
-        return fmt::format("OpenCV has no '{}'", foreign.empty() ? "plan=" + nameOf(c.planner) : foreign);
-    }
     if (c.precision != Precision::f32) {
         return "OpenCV's GPU transforms take only f32";
     }
-    if (c.inplace && c.destination != Destination::given) {
+    if (c.inplace && c.opencv.destination != Destination::given) {
         return "in place, the destination is the source";
     }
     const Layout real = c.kind == Kind::c2r ? outputLayout(c) : inputLayout(c);
     if (c.isRealTransform() && c.shape.size() == 2 && c.batch > 1 && real.dist % 2 != 0) {
         return "OpenCV has no batches of images; one by one, these would not start where a matrix of its own does";
     }
-    return whyNotMatrices(c);
+    return backends::whyNotMatrices(c);
 }
 
 class OpenCvCudaBackend final : public DeviceBackend {
 public:
-    explicit OpenCvCudaBackend(int device) : DeviceBackend(device), _cufft(loadedCufft()) {
+    explicit OpenCvCudaBackend(int device)
+        : DeviceBackend(backends::descriptorOf("opencv"), device), _cufft(loadedCufft()) {
         if (cv::cuda::getCudaEnabledDeviceCount() == 0 || _cufft.empty()) {
             throw std::runtime_error(fmt::format("OpenCV {} was built without CUDA or cuFFT", cv::getVersionString()));
         }
@@ -58,31 +53,33 @@ public:
 
     Facts facts() const override {
         Facts facts = deviceFacts();
-        facts.merge(opencvFacts());
+        facts.merge(backends::opencvFacts());
         facts.merge(CufftApi(_cufft).facts());
         return facts;
     }
 
-    Contract contract(const Case& c) const override {
-        return {whyInexpressible(c), c.swappedSize ? "dft_size is not the size of the matrix" : ""};
+    backends::Contract contract(const Case& c) const override {
+        const std::string foreign = descriptor.whyNotOffered(c);
+        return {foreign.empty() ? whyInexpressible(c) : foreign,
+                c.opencv.swappedSize ? "dft_size is not the size of the matrix" : ""};
     }
 
-    std::unique_ptr<Plan> plan(const Case& c) override {
+    std::unique_ptr<backends::Plan> plan(const Case& c) override {
         useDevice();
         return std::make_unique<OpenCvPlan>(c);
     }
 
-    Scenarios* scenarios() override { return _cpu.scenarios(); }
-    Backend* counterpart() override { return &_cpu; }
+    backends::Scenarios* scenarios() override { return _cpu.scenarios(); }
+    backends::Backend* counterpart() override { return &_cpu; }
 
 private:
     std::string _cufft;
-    OpenCvCpuBackend _cpu;
+    backends::OpenCvCpuBackend _cpu;
 };
 
 } // namespace
-} // namespace fftcheck
+} // namespace fftcheck::gpu
 
-fftcheck::Backend* fftcheckCreateBackend(const fftcheck::BackendSettings& settings) {
-    return new fftcheck::OpenCvCudaBackend(settings.device);
+fftcheck::backends::Backend* fftcheckCreateBackend(const fftcheck::backends::BackendSettings& settings) {
+    return new fftcheck::gpu::OpenCvCudaBackend(settings.device);
 }

@@ -4,7 +4,7 @@
 
 #include <opencv2/core/cuda_stream_accessor.hpp>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 namespace {
 
 template <class Call> void translatingExceptions(const Call& call) {
@@ -12,7 +12,7 @@ template <class Call> void translatingExceptions(const Call& call) {
         call();
     } catch (const cv::Exception& exception) {
         cudaGetLastError();
-        throw libraryErrorFrom(exception);
+        throw backends::libraryErrorFrom(exception);
     }
 }
 
@@ -26,21 +26,22 @@ cv::Size sizeOf(const Shape& shape) {
 OpenCvPlan::OpenCvPlan(const Case& c)
     : _case(c), _in(c, inputLayout(c)), _out(c, outputLayout(c)), _dftSize(c.kind == Kind::c2r ? _out.size : _in.size),
       _stream(cv::cuda::Stream::Null()) {
-    if (c.swappedSize) {
+    if (c.opencv.swappedSize) {
         std::swap(_dftSize.width, _dftSize.height);
     }
     translatingExceptions([&] {
-        if (c.stream) {
+        if (c.gpu.stream) {
             _stream = cv::cuda::Stream(cudaStreamNonBlocking);
         }
         if (c.kind == Kind::conv) {
-            _convolution = cv::cuda::createConvolution(sizeOf(c.block));
-        } else if (c.planner != Planner::automatic || _in.images > 1) {
+            _convolution = cv::cuda::createConvolution(sizeOf(c.opencv.block));
+        } else if (c.gpu.planner != Planner::automatic || _in.images > 1) {
             // OpenCV has no batch of images, so one kept object takes them in turn.
             // With no matrix to look at, createDFT must be told that the input is complex.
-            _dft = cv::cuda::createDFT(_dftSize, dftFlags(c) | (c.kind == Kind::r2c ? 0 : cv::DFT_COMPLEX_INPUT));
+            _dft = cv::cuda::createDFT(_dftSize,
+                                       backends::dftFlags(c) | (c.kind == Kind::r2c ? 0 : cv::DFT_COMPLEX_INPUT));
         }
-        if (c.planner == Planner::reused) {
+        if (c.gpu.planner == Planner::reused) {
             useOnOtherData();
         }
     });
@@ -61,20 +62,20 @@ void OpenCvPlan::useOnOtherData() {
     CUDA_CALL(cudaStreamSynchronize, nullptr);
 }
 
-void OpenCvPlan::execute(const Operands& operands) {
-    if (_case.stream) {
+void OpenCvPlan::execute(const backends::Operands& operands) {
+    if (_case.gpu.stream) {
         CUDA_CALL(cudaStreamSynchronize, nullptr); // uploads
     }
     launch(operands);
     CUDA_CALL(cudaStreamSynchronize, cv::cuda::StreamAccessor::getStream(_stream));
 }
 
-double OpenCvPlan::timedExecute(const Operands& operands) {
+double OpenCvPlan::timedExecute(const backends::Operands& operands) {
     CUDA_CALL(cudaStreamSynchronize, nullptr);
     return timeOnStream(cv::cuda::StreamAccessor::getStream(_stream), [&] { launch(operands); });
 }
 
-void OpenCvPlan::launch(const Operands& operands) {
+void OpenCvPlan::launch(const backends::Operands& operands) {
     translatingExceptions([&] {
         for (Index image = 0; image < _in.images; ++image) {
             callOnImage(operands, image);
@@ -82,33 +83,34 @@ void OpenCvPlan::launch(const Operands& operands) {
     });
 }
 
-void OpenCvPlan::callOnImage(const Operands& operands, Index image) {
+void OpenCvPlan::callOnImage(const backends::Operands& operands, Index image) {
     auto source = _in.at<GpuMat>(operands.in, image);
     auto expected = _out.at<GpuMat>(operands.out, image);
     const auto secondLayout = operandLayout(_case);
-    const GpuMat second = secondLayout ? MatrixShape(_case, *secondLayout).at<GpuMat>(operands.second) : GpuMat();
+    const GpuMat second =
+        secondLayout ? backends::MatrixShape(_case, *secondLayout).at<GpuMat>(operands.second) : GpuMat();
 
     GpuMat result;
     if (_case.inplace) {
         call(source, second, source);
         result = source;
-    } else if (_case.destination == Destination::host) {
+    } else if (_case.opencv.destination == Destination::host) {
         cv::Mat onHost;
         call(source, second, onHost);
         _stream.waitForCompletion();
         result.upload(onHost, _stream);
         _stream.waitForCompletion();
     } else {
-        if (_case.destination == Destination::given) {
+        if (_case.opencv.destination == Destination::given) {
             result = expected;
-        } else if (_case.destination == Destination::resized) {
+        } else if (_case.opencv.destination == Destination::resized) {
             // The same area in another shape is the size most likely to be mistaken for a fit.
             const bool square = _out.size.width == _out.size.height;
             cv::cuda::createContinuous(_out.size.width + (square ? 1 : 0), _out.size.height, _out.type, result);
         }
         call(source, second, result);
     }
-    const bool couldStay = _case.inplace ? _in.type == _out.type : _case.destination == Destination::given;
+    const bool couldStay = _case.inplace ? _in.type == _out.type : _case.opencv.destination == Destination::given;
     _moved = couldStay && result.data != expected.data;
     deliver(result, expected);
 }
@@ -119,7 +121,7 @@ void OpenCvPlan::call(const GpuMat& source, const GpuMat& second, cv::OutputArra
     } else if (_dft) {
         _dft->compute(source, destination, _stream);
     } else if (_case.isTransform()) {
-        cv::cuda::dft(source, destination, _dftSize, dftFlags(_case), _stream);
+        cv::cuda::dft(source, destination, _dftSize, backends::dftFlags(_case), _stream);
     } else if (_case.scale) {
         const auto scale = static_cast<float>(gainOf(_case));
         cv::cuda::mulAndScaleSpectrums(source, second, destination, 0, scale, _case.conjugate, _stream);
@@ -130,14 +132,14 @@ void OpenCvPlan::call(const GpuMat& source, const GpuMat& second, cv::OutputArra
 
 void OpenCvPlan::deliver(const GpuMat& result, GpuMat& expected) {
     GpuMat fitted = result;
-    if (_case.swappedSize && result.size().area() == expected.size().area() && result.isContinuous()) {
+    if (_case.opencv.swappedSize && result.size().area() == expected.size().area() && result.isContinuous()) {
         fitted = result.reshape(0, expected.rows); // read as the caller believes it to be
     }
     if (fitted.size() != expected.size() || fitted.type() != expected.type()) {
-        throw LibraryError("OpenCV", 0,
-                           fmt::format("the result is {}x{} {}, not {}x{} {}", result.rows, result.cols,
-                                       cv::typeToString(result.type()), expected.rows, expected.cols,
-                                       cv::typeToString(expected.type())));
+        throw backends::LibraryError("OpenCV", 0,
+                                     fmt::format("the result is {}x{} {}, not {}x{} {}", result.rows, result.cols,
+                                                 cv::typeToString(result.type()), expected.rows, expected.cols,
+                                                 cv::typeToString(expected.type())));
     }
     if (fitted.data != expected.data) {
         fitted.copyTo(expected, _stream);
@@ -145,4 +147,4 @@ void OpenCvPlan::deliver(const GpuMat& result, GpuMat& expected) {
     }
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

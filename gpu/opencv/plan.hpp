@@ -1,33 +1,33 @@
 #pragma once
 
-#include "cpu/opencv_matrix.hpp"
+#include "backends/cpu/opencv_matrix.hpp"
 
 #include <opencv2/cudaarithm.hpp>
 
-namespace fftcheck {
+namespace fftcheck::gpu {
 
 /// One of OpenCV's GPU calls, on matrices that are views of the harness's buffers.
-class OpenCvPlan final : public Plan {
+class OpenCvPlan final : public backends::Plan {
 public:
     explicit OpenCvPlan(const Case& c);
 
-    void execute(const Operands& operands) override;
-    double timedExecute(const Operands& operands) override;
+    void execute(const backends::Operands& operands) override;
+    double timedExecute(const backends::Operands& operands) override;
     bool movedOutput() const override { return _moved; }
 
 private:
     using GpuMat = cv::cuda::GpuMat;
 
-    void launch(const Operands& operands);
+    void launch(const backends::Operands& operands);
     void call(const GpuMat& source, const GpuMat& second, cv::OutputArray destination);
-    void callOnImage(const Operands& operands, Index image);
+    void callOnImage(const backends::Operands& operands, Index image);
     /// Brings a result that OpenCV put elsewhere to where the harness looks for it.
     void deliver(const GpuMat& result, GpuMat& expected);
     void useOnOtherData();
 
     Case _case;
-    MatrixShape _in;
-    MatrixShape _out;
+    backends::MatrixShape _in;
+    backends::MatrixShape _out;
     cv::Size _dftSize;
     cv::cuda::Stream _stream;
     cv::Ptr<cv::cuda::DFT> _dft;
@@ -35,4 +35,4 @@ private:
     bool _moved = false;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::gpu

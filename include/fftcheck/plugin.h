@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-#define FFTCHECK_PLUGIN_VERSION 1
+#define FFTCHECK_PLUGIN_VERSION 2
 
 enum fftcheck_kind { FFTCHECK_C2C, FFTCHECK_R2C, FFTCHECK_C2R };
 enum fftcheck_precision { FFTCHECK_F16, FFTCHECK_BF16, FFTCHECK_F32, FFTCHECK_F64 };
@@ -67,6 +67,12 @@ struct fftcheck_plugin {
      * given only the shapes of transforms that `unsupported` accepts. */
     int (*shift)(const void* in, void* out, int rank, const long long* n, long long batch, int element_bytes,
                  int inverse);
+
+    /* Version 2 added the member below. */
+
+    /* If your library trades accuracy for speed, state how many times fftcheck's error limit it needs, from 1 to 100.
+     * Zero stands for 1. The verdict shows the allowance, and no limit is raised past a relative error of 0.1. */
+    double error_allowance;
 };
 
 /* The one function that a plugin defines. */

@@ -1,6 +1,6 @@
 #include "properties/generators/choices.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 thread_local const Chooser* current = nullptr;
 }
@@ -23,4 +23,4 @@ Index spreadBetween(Index least, Index most) {
 
 bool chance(int percent) { return between(1, 100) <= percent; }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "core/case/case.hpp"
 
 #include <functional>
 
-namespace fftcheck {
+namespace fftcheck::properties {
 
 /// Makes one case from the choices below. C++ leaves the order of a call's arguments open, so a recipe never makes
 /// two choices in one expression: one seed must give the same cases with every compiler.
@@ -27,4 +27,4 @@ template <class T> T oneOf(const std::vector<T>& choices) {
     return choices[between(0, static_cast<Index>(choices.size()) - 1)];
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

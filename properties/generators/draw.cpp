@@ -1,12 +1,12 @@
 #include "properties/generators/draw.hpp"
 
-#include "core/bytes.hpp"
-#include "core/case_text.hpp"
-#include "core/neighbours.hpp"
+#include "core/case/case_text.hpp"
+#include "core/case/neighbours.hpp"
+#include "core/numerics/bytes.hpp"
 
 #include <rapidcheck.h>
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
 Index chooseByRapidCheck(Index least, Index most) {
@@ -39,4 +39,4 @@ std::vector<Case> CaseSource::draw(const std::string& name, Index count, const R
     return cases;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

@@ -8,7 +8,7 @@ namespace rc {
 template <class T> class Gen;
 }
 
-namespace fftcheck {
+namespace fftcheck::properties {
 
 /// A RapidCheck generator that follows `recipe`, and shrinks by smallerNeighbours.
 rc::Gen<Case> caseGenerator(const Recipe& recipe);
@@ -27,4 +27,4 @@ private:
     std::unordered_set<std::string> _drawn;
 };
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

@@ -1,9 +1,9 @@
 #include "properties/generators/layouts.hpp"
 
-#include "core/layout.hpp"
+#include "core/case/layout.hpp"
 #include "properties/generators/choices.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
 Index drawStride() { return oneOf<Index>({2, 2, 2, 3, 3, 4, 5, 8}); }
@@ -110,4 +110,4 @@ void drawLayouts(Case& c) {
     drawLayout(c, Side::output, family);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

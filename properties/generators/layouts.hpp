@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "core/case/case.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 
 /// The ways that people lay out one side of a transform.
 enum class LayoutFamily {
@@ -35,4 +35,4 @@ void drawLayout(Case& c, Side side, LayoutFamily family);
 /// Draws the sides independently, favouring the common families. In place, they are drawn to coincide.
 void drawLayouts(Case& c);
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

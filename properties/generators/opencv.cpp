@@ -1,10 +1,10 @@
 #include "properties/generators/opencv.hpp"
 
-#include "core/layout.hpp"
+#include "core/case/layout.hpp"
 #include "properties/generators/choices.hpp"
 #include "properties/generators/transforms.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
 /// Continuous, pitched, or a region at any offset within a larger matrix.
@@ -13,11 +13,11 @@ SideOptions drawMatrix(const Case& c, Shape dims) {
     if (chance(50)) {
         return options;
     }
-    Index pitch = c.column ? 1 : dims.back();
+    Index pitch = c.opencv.column ? 1 : dims.back();
     if (chance(75)) {
         pitch = chance(50) ? pitch + between(1, 9) : (pitch / 64 + 1) * 64;
         dims.back() = pitch;
-        if (c.column) {
+        if (c.opencv.column) {
             options.stride = pitch;
         } else if (dims.size() == 2) {
             options.embed = dims;
@@ -41,9 +41,9 @@ void drawMatrices(Case& c) {
 }
 
 void drawCall(Case& c) {
-    c.stream = chance(25);
+    c.gpu.stream = chance(25);
     if (!c.inplace && chance(30)) {
-        c.destination = oneOf<Destination>(
+        c.opencv.destination = oneOf<Destination>(
             {Destination::empty, Destination::empty, Destination::resized, Destination::resized, Destination::host});
     }
 }
@@ -60,10 +60,10 @@ Case drawDft(const Bounds& bounds) {
         }
     }
     if (c.shape.size() == 1 && c.batch == 1) {
-        c.column = chance(40);
-        c.rows = !c.column && chance(30);
+        c.opencv.column = chance(40);
+        c.opencv.rows = !c.opencv.column && chance(30);
     }
-    c.inplace = c.inplace && !(c.column && c.isRealTransform());
+    c.inplace = c.inplace && !(c.opencv.column && c.isRealTransform());
     c.scale = chance(35);
     drawMatrices(c);
     return c;
@@ -71,9 +71,9 @@ Case drawDft(const Bounds& bounds) {
 
 Case drawCudaDft(const Bounds& bounds) {
     Case c = drawDft(bounds);
-    c.planner = oneOf<Planner>({Planner::automatic, Planner::automatic, Planner::object, Planner::reused});
-    c.flipInverse = c.isRealTransform() && chance(20);
-    c.complexInput = c.kind != Kind::r2c && chance(20);
+    c.gpu.planner = oneOf<Planner>({Planner::automatic, Planner::automatic, Planner::object, Planner::reused});
+    c.opencv.flipInverse = c.isRealTransform() && chance(20);
+    c.opencv.complexInput = c.kind != Kind::r2c && chance(20);
     drawCall(c);
     return c;
 }
@@ -90,7 +90,7 @@ Case drawSpectrumProduct(const Bounds& bounds) {
 
 Case drawConvolution(const Bounds& bounds) {
     constexpr Index smallestBlock = 512; // OpenCV rounds every block up to this
-    Case c{Kind::conv, Precision::f32};
+    Case c(Kind::conv, Precision::f32, {});
     const Index wideAxis = between(0, 3);
     for (Index axis = 0; axis < 2; ++axis) {
         const Index length = axis == wideAxis ? between(smallestBlock - 8, 4 * smallestBlock) : spreadBetween(1, 600);
@@ -103,14 +103,14 @@ Case drawConvolution(const Bounds& bounds) {
         longer = (longer + 1) / 2;
     }
     if (chance(40)) {
-        c.block.push_back(spreadBetween(1, 1500));
-        c.block.push_back(spreadBetween(1, 1500));
+        c.opencv.block.push_back(spreadBetween(1, 1500));
+        c.opencv.block.push_back(spreadBetween(1, 1500));
     }
     c.conjugate = chance(60);
-    c.planner = chance(30) ? Planner::reused : Planner::automatic;
+    c.gpu.planner = chance(30) ? Planner::reused : Planner::automatic;
     drawMatrices(c);
     drawCall(c);
     return c;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

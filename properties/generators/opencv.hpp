@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "core/case/case.hpp"
 #include "properties/generators/sizes.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 
 // Recipes for what OpenCV can be asked: matrices of one or two axes, continuous, pitched or a region of another.
 
@@ -15,4 +15,4 @@ Case drawSpectrumProduct(const Bounds& bounds);
 /// From tiny images to several blocks wide.
 Case drawConvolution(const Bounds& bounds);
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

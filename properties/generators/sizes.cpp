@@ -2,7 +2,7 @@
 
 #include "properties/generators/choices.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
 const std::vector<SizeClass> lengthClasses{SizeClass::tiny,        SizeClass::powerOfTwo, SizeClass::smooth,
@@ -76,4 +76,4 @@ Index drawBatch(Index points, Index mostElements) {
     return std::min(room, chance(75) ? between(2, 8) : spreadBetween(9, 2000));
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/size_class.hpp"
+#include "core/case/size_class.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 
 /// What a tier can afford, and what a library takes.
 struct Bounds {
@@ -21,4 +21,4 @@ Shape drawShape(const Bounds& bounds);
 /// Mostly one or a few, sometimes hundreds.
 Index drawBatch(Index points, Index mostElements);
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

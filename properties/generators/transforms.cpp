@@ -2,7 +2,7 @@
 
 #include "properties/generators/choices.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
 Case drawOfShape(const Shape& shape, const Bounds& bounds) {
@@ -44,7 +44,7 @@ Case drawCrossed(Kind kind, Precision precision, Index length, LayoutFamily fami
 }
 
 Case withDrawnInput(Case c) {
-    c.input = oneOf<Input>({Input::impulse, Input::tone, Input::constant, Input::image, Input::wide});
+    c.data.input = oneOf<Input>({Input::impulse, Input::tone, Input::constant, Input::image, Input::wide});
     return c;
 }
 
@@ -80,21 +80,21 @@ Case drawCufftVariant(const Bounds& bounds) {
     const auto planner =
         oneOf<Planner>({Planner::automatic, Planner::simple, Planner::many, Planner::many64, Planner::xt});
     Case c = planner == Planner::simple ? drawPacked(bounds) : drawPackedOrNot(bounds);
-    c.planner = planner;
+    c.gpu.planner = planner;
     if (planner == Planner::simple && c.shape.size() > 1) {
         c.batch = 1;
     }
-    c.work = oneOf<WorkArea>({WorkArea::library, WorkArea::library, WorkArea::caller, WorkArea::shared});
+    c.cufft.work = oneOf<WorkArea>({WorkArea::library, WorkArea::library, WorkArea::caller, WorkArea::shared});
     const Index way = between(0, 2);
-    c.stream = way == 1;
-    c.graph = way == 2;
+    c.gpu.stream = way == 1;
+    c.cufft.graph = way == 2;
     return c;
 }
 
 Case drawWithCallback(const Bounds& bounds) {
     Case c = drawPackedOrNot(bounds);
-    c.callback = oneOf<Callback>({Callback::load, Callback::store, Callback::both});
+    c.cufft.callback = oneOf<Callback>({Callback::load, Callback::store, Callback::both});
     return c;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

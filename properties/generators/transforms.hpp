@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "core/case/case.hpp"
 #include "properties/generators/layouts.hpp"
 #include "properties/generators/sizes.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 
 // Recipes for transforms as cuFFT and FFTW know them. Unless it says otherwise, each has noise for input, since a
 // large peak would hide a bad bin.
@@ -24,4 +24,4 @@ Case drawIllegal16Bit(const Bounds& bounds);
 Case drawCufftVariant(const Bounds& bounds);
 Case drawWithCallback(const Bounds& bounds);
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

@@ -1,19 +1,19 @@
-#include "properties/property.hpp"
-#include "properties/trial.hpp"
+#include "properties/harness/trial.hpp"
+#include "properties/laws/law.hpp"
 #include "reference/signals.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
-void check(Trial& trial) {
+void checkBatchIndependence(Trial& trial) {
     const Case& c = trial.subject;
-    const Array x = makeNoise(c, 7);
+    const Array x = reference::makeNoise(c, 7);
     const Array clean = trial.run(x);
     const Index inSize = x.size() / c.batch;
     const Index outSize = clean.size() / c.batch;
     const auto nan = std::numeric_limits<long double>::quiet_NaN();
 
-    const Index spoiled = static_cast<Index>(scramble(c.seed + c.points()) % c.batch);
+    const Index spoiled = static_cast<Index>(scramble(c.data.seed + c.points()) % c.batch);
     const Array y = trial.run(Array::generate(x.element(), x.size(),
                                               [&](Index i) { return i / inSize == spoiled ? Value(nan, nan) : x[i]; }));
 
@@ -27,9 +27,12 @@ void check(Trial& trial) {
 
 } // namespace
 
-Property batchIndependence() {
-    return {"batch-independence", "members of a batch do not affect each other, even when one holds NaN", check,
-            [](const Case& c) { return lawsApplyTo(c) && c.batch > 1; }};
+Check batchIndependence() {
+    Check property("batch-independence", "members of a batch do not affect each other, even when one holds NaN",
+                   checkBatchIndependence);
+    property.appliesTo = [](const Case& c) { return lawsApplyTo(c) && c.batch > 1; };
+    property.reproducer = Reproduction::crossTalk;
+    return property;
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

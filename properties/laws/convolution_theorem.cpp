@@ -1,12 +1,12 @@
-#include "properties/property.hpp"
-#include "properties/trial.hpp"
+#include "properties/harness/trial.hpp"
+#include "properties/laws/law.hpp"
 #include "reference/signals.hpp"
 #include "reference/symmetry.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
-void check(Trial& trial) {
+void checkConvolutionTheorem(Trial& trial) {
     const Case& subject = trial.subject;
     // The subject is one leg, and a plain transform the other, so that only its own options are on trial.
     const Case other = reversedCase(plainCase(subject));
@@ -17,12 +17,12 @@ void check(Trial& trial) {
     const Case& first = subjectFirst ? subject : other;
 
     // Two taps make the direct sum cheap, and unequal ones keep every bin of their spectrum away from zero.
-    const Shape delay = pickPosition(subject, 3);
+    const Shape delay = reference::pickPosition(subject, 3);
     const auto filtered = [&](const Array& signal, Element element) {
-        const Array delayed = rotated(signal, subject.shape, delay);
+        const Array delayed = reference::rotated(signal, subject.shape, delay);
         return Array::generate(element, signal.size(), [&](Index i) { return 0.75L * signal[i] - 0.25L * delayed[i]; });
     };
-    const Array x = makeNoise(first, 6);
+    const Array x = reference::makeNoise(first, 6);
     const Array impulses =
         Array::generate(x.element(), x.size(), [&](Index i) { return Value(i % subject.points() == 0); });
 
@@ -31,7 +31,7 @@ void check(Trial& trial) {
     Array spectrum =
         Array::generate(ofSignal.element(), ofSignal.size(), [&](Index i) { return ofSignal[i] * ofFilter[i]; });
     if (subject.isRealTransform()) {
-        makeHermitian(spectrum, subject.shape);
+        reference::makeHermitian(spectrum, subject.shape);
     }
     const Array convolved = trial.run(backward, spectrum);
 
@@ -44,8 +44,8 @@ void check(Trial& trial) {
 
 } // namespace
 
-Property convolutionTheorem() {
-    return law("convolution-theorem", "a product of spectra is a circular convolution", check);
+Check convolutionTheorem() {
+    return law("convolution-theorem", "a product of spectra is a circular convolution", checkConvolutionTheorem);
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

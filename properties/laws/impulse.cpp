@@ -1,30 +1,30 @@
-#include "properties/property.hpp"
-#include "properties/trial.hpp"
+#include "properties/harness/trial.hpp"
+#include "properties/laws/law.hpp"
 #include "reference/signals.hpp"
 #include "reference/symmetry.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
-void check(Trial& trial) {
+void checkImpulse(Trial& trial) {
     const Case& c = trial.subject;
-    const Shape position = pickPosition(c, 1);
+    const Shape position = reference::pickPosition(c, 1);
     const Layout in = inputLayout(c);
     const Layout out = outputLayout(c);
-    const long double height = amplitudeOf(c);
+    const long double height = reference::amplitudeOf(c);
     const auto impulse = [&](Element element) {
         const Array first = Array::generate(element, c.elements(), [&](Index i) { return Value(i % c.points() == 0); });
-        return rotated(first, c.shape, position);
+        return reference::rotated(first, c.shape, position);
     };
     const auto ramp = [&](const Layout& side, Element element, int sign) {
-        const PhaseRamp phase(c.shape, side.dims, position, sign);
+        const reference::PhaseRamp phase(c.shape, side.dims, position, sign);
         return Array::generate(element, side.count(), [&](Index i) { return height * phase(i); });
     };
 
     if (c.kind == Kind::c2r) {
         // A half spectrum cannot hold one impulse, so the law runs backwards. Rounding the ramp adds u.
         Array spectrum = ramp(in, in.element, -1);
-        makeHermitian(spectrum, c.shape);
+        reference::makeHermitian(spectrum, c.shape);
         trial.expectWithin(deviationOf(trial.run(spectrum), impulse(out.element), height * c.points() * gainOf(c)),
                            trial.limitOn(Input::tone) + unitRoundoff(c.precision), "a phase ramp against its impulse");
         return;
@@ -37,6 +37,6 @@ void check(Trial& trial) {
 
 } // namespace
 
-Property impulse() { return law("impulse", "an impulse and its phase ramp are a transform pair", check); }
+Check impulse() { return law("impulse", "an impulse and its phase ramp are a transform pair", checkImpulse); }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

@@ -1,17 +1,17 @@
-#include "properties/property.hpp"
-#include "properties/trial.hpp"
+#include "properties/harness/trial.hpp"
+#include "properties/laws/law.hpp"
 #include "reference/signals.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
 Array mixed(const Array& x, const Array& y, Element element) {
     return Array::generate(element, x.size(), [&](Index i) { return 0.625L * x[i] - 0.375L * y[i]; });
 }
 
-void check(Trial& trial) {
-    const Array x = makeNoise(trial.subject, 1);
-    const Array y = makeNoise(trial.subject, 2);
+void checkLinearity(Trial& trial) {
+    const Array x = reference::makeNoise(trial.subject, 1);
+    const Array y = reference::makeNoise(trial.subject, 2);
 
     const Array ofMix = trial.run(mixed(x, y, x.element()));
     const Array ofX = trial.run(x);
@@ -24,6 +24,6 @@ void check(Trial& trial) {
 
 } // namespace
 
-Property linearity() { return law("linearity", "T(ax + by) = aT(x) + bT(y)", check); }
+Check linearity() { return law("linearity", "T(ax + by) = aT(x) + bT(y)", checkLinearity); }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

@@ -1,9 +1,9 @@
-#include "properties/property.hpp"
-#include "properties/trial.hpp"
+#include "properties/harness/trial.hpp"
+#include "properties/laws/law.hpp"
 #include "reference/signals.hpp"
 #include "reference/symmetry.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
 /// Summed in pairs, so that the sum's own error stays far below the limit.
@@ -12,13 +12,13 @@ long double energyOf(const Array& values, Index first, Index count) {
                       : energyOf(values, first, count / 2) + energyOf(values, first + count / 2, count - count / 2);
 }
 
-void check(Trial& trial) {
+void checkParseval(Trial& trial) {
     const Case& c = trial.subject;
     const auto norm = [&](const Array& values, bool half) {
-        const Array whole = half ? fullSpectrum(values, c.shape) : values.copy();
+        const Array whole = half ? reference::fullSpectrum(values, c.shape) : values.copy();
         return std::sqrt(energyOf(whole, 0, whole.size()));
     };
-    const Array x = makeNoise(c, 4);
+    const Array x = reference::makeNoise(c, 4);
     const Array y = trial.run(x);
 
     Deviation deviation;
@@ -29,6 +29,6 @@ void check(Trial& trial) {
 
 } // namespace
 
-Property parseval() { return law("parseval", "the output has N times the input's energy", check); }
+Check parseval() { return law("parseval", "the output has N times the input's energy", checkParseval); }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

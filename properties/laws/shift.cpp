@@ -1,36 +1,37 @@
-#include "properties/property.hpp"
-#include "properties/trial.hpp"
+#include "properties/harness/trial.hpp"
+#include "properties/laws/law.hpp"
 #include "reference/signals.hpp"
 #include "reference/symmetry.hpp"
 
-namespace fftcheck {
+namespace fftcheck::properties {
 namespace {
 
-void check(Trial& trial) {
+void checkShift(Trial& trial) {
     const Case& c = trial.subject;
-    const Shape by = pickPosition(c, 2);
+    const Shape by = reference::pickPosition(c, 2);
     const auto modulated = [&](const Array& values, Element element) {
-        const PhaseRamp phase(c.shape, c.kind == Kind::c2c ? c.shape : halfSpectrumShape(c.shape), by,
-                              c.inverse ? +1 : -1);
+        const reference::PhaseRamp phase(c.shape, c.kind == Kind::c2c ? c.shape : halfSpectrumShape(c.shape), by,
+                                         c.inverse ? +1 : -1);
         return Array::generate(element, values.size(), [&](Index i) { return values[i] * phase(i); });
     };
-    const Array x = makeNoise(c, 3);
+    const Array x = reference::makeNoise(c, 3);
     const Array y = trial.run(x);
     const double limit = 2 * trial.limitOn(Input::noise);
 
     if (c.kind == Kind::c2r) {
         Array spectrum = modulated(x, x.element()); // rounding this adds u
-        makeHermitian(spectrum, c.shape);
-        trial.expectWithin(deviationOf(trial.run(spectrum), rotated(y, c.shape, by)), limit + unitRoundoff(c.precision),
-                           "a modulated input against the rotated output");
+        reference::makeHermitian(spectrum, c.shape);
+        trial.expectWithin(deviationOf(trial.run(spectrum), reference::rotated(y, c.shape, by)),
+                           limit + unitRoundoff(c.precision), "a modulated input against the rotated output");
     } else {
-        trial.expectWithin(deviationOf(trial.run(rotated(x, c.shape, by)), modulated(y, y.element().wider())), limit,
-                           "a rotated input against the modulated output");
+        trial.expectWithin(
+            deviationOf(trial.run(reference::rotated(x, c.shape, by)), modulated(y, y.element().wider())), limit,
+            "a rotated input against the modulated output");
     }
 }
 
 } // namespace
 
-Property shift() { return law("shift", "rotating a signal turns the phases of its spectrum", check); }
+Check shift() { return law("shift", "rotating a signal turns the phases of its spectrum", checkShift); }
 
-} // namespace fftcheck
+} // namespace fftcheck::properties

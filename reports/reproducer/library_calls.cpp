@@ -1,9 +1,9 @@
 #include "reports/reproducer/library_calls.hpp"
 
-#include "core/callback_gains.hpp"
-#include "core/layout.hpp"
+#include "core/case/callback_gains.hpp"
+#include "core/case/layout.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 namespace {
 
 std::string listOf(const Shape& shape) { return join(split(shapeText(shape), "x"), ", "); }
@@ -28,12 +28,12 @@ Strings cufftPlanning(const Case& c) {
     const std::string type = "CUFFT_" + cufftTypeName(c);
     const std::string from = layoutArguments(in, c.advancedLayout() ? "inembed" : "nullptr");
     const std::string to = layoutArguments(out, c.advancedLayout() ? "onembed" : "nullptr");
-    if (c.planner == Planner::simple) {
+    if (c.gpu.planner == Planner::simple) {
         return {fmt::format("CHECK(cufftMakePlan{}d(plan, {}, {}, {}&work));", c.shape.size(), listOf(c.shape), type,
                             c.shape.size() == 1 ? fmt::format("{}, ", c.batch) : "")};
     }
-    const bool xt = c.planner == Planner::xt || is16Bit(c.precision);
-    const bool wide = xt || c.planner == Planner::many64 || std::max(in.extent(), out.extent()) > INT32_MAX;
+    const bool xt = c.gpu.planner == Planner::xt || is16Bit(c.precision);
+    const bool wide = xt || c.gpu.planner == Planner::many64 || std::max(in.extent(), out.extent()) > INT32_MAX;
     const std::string declarations = "[[maybe_unused]] " + arrays(wide ? "long long" : "int", c);
     if (!xt) {
         return {declarations, fmt::format("CHECK(cufftMakePlanMany{}(plan, {}, n, {}, {}, {}, {}, &work));",
@@ -72,9 +72,9 @@ Strings cufftCallback(bool load, Element element) {
 }
 
 std::string matrix(const Case& c, const Layout& side, const char* name, const char* data) {
-    const Index rows = c.column ? side.dims[0] : side.rowCount();
-    const Index columns = c.column ? 1 : side.dims.back();
-    const Index pitch = c.column ? side.stride : side.dims.size() == 2 ? side.embed[1] : side.dist;
+    const Index rows = c.opencv.column ? side.dims[0] : side.rowCount();
+    const Index columns = c.opencv.column ? 1 : side.dims.back();
+    const Index pitch = c.opencv.column ? side.stride : side.dims.size() == 2 ? side.embed[1] : side.dist;
     return fmt::format("cv::cuda::GpuMat {}({}, {}, CV_32FC{}, {}, {});", name, rows, columns, side.element.scalars(),
                        data, (rows == 1 ? columns : pitch) * side.element.bytes());
 }
@@ -84,20 +84,20 @@ std::string body(const Strings& lines) { return "    " + join(lines, "\n    "); 
 } // namespace
 
 LibraryCalls cufftCalls(const Case& c) {
-    const bool ownArea = c.work != WorkArea::library;
+    const bool ownArea = c.cufft.work != WorkArea::library;
     Strings planning{"size_t work = 0;", "CHECK(cufftCreate(&plan));"};
     if (ownArea) {
         planning.emplace_back("CHECK(cufftSetAutoAllocation(plan, 0));");
     }
     for (const Strings& step :
-         {c.loadsByCallback() ? cufftCallback(true, inputLayout(c).element) : Strings(),
-          c.storesByCallback() ? cufftCallback(false, outputLayout(c).element) : Strings(), cufftPlanning(c)}) {
+         {c.cufft.loadsByCallback() ? cufftCallback(true, inputLayout(c).element) : Strings(),
+          c.cufft.storesByCallback() ? cufftCallback(false, outputLayout(c).element) : Strings(), cufftPlanning(c)}) {
         planning.insert(planning.end(), step.begin(), step.end());
     }
     if (ownArea) {
         planning.emplace_back("CHECK(cufftSetWorkArea(plan, allocate(work / sizeof(Scalar) + 1)));");
     }
-    if (c.stream || c.graph) {
+    if (c.gpu.stream || c.cufft.graph) {
         planning.emplace_back("CHECK(cudaStreamCreate(&stream));");
     }
     planning.emplace_back("CHECK(cufftSetStream(plan, stream));");
@@ -106,7 +106,7 @@ LibraryCalls cufftCalls(const Case& c) {
                   "if (plan == -1) {\n        " + join(planning, "\n        ") + "\n    }"};
     const std::string execute =
         fmt::format("CHECK(cufftXtExec(plan, in, out, CUFFT_{}));", c.isInverse() ? "INVERSE" : "FORWARD");
-    if (c.graph) {
+    if (c.cufft.graph) {
         lines.insert(lines.end(), {"cudaGraph_t graph;", "cudaGraphExec_t ready;",
                                    "CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));", execute,
                                    "CHECK(cudaStreamEndCapture(stream, &graph));",
@@ -117,7 +117,7 @@ LibraryCalls cufftCalls(const Case& c) {
     }
     lines.emplace_back("CHECK(cudaDeviceSynchronize());");
     const Strings headers{"#include <cuda_fp16.h>\n", "#include <cuda_bf16.h>\n", "", ""};
-    const bool compiles = c.callback != Callback::none;
+    const bool compiles = c.cufft.callback != Callback::none;
     return {compiles ? "-lcufft -lnvrtc" : "-lcufft",
             headers[static_cast<int>(c.precision)] + "#include <cufftXt.h>\n" +
                 (compiles ? "#include <nvrtc.h>\n" : ""),
@@ -129,19 +129,20 @@ std::string opencvResultAndStream(const Case& c, const char* source) {
                           "cv::cuda::GpuMat result(destination.cols + 1, destination.rows, destination.type());",
                           "cv::Mat result;"};
     return (c.inplace ? fmt::format("cv::cuda::GpuMat& result = {};", source)
-                      : results[static_cast<int>(c.destination)]) +
-           (c.stream ? "\n    cv::cuda::Stream stream;" : "\n    cv::cuda::Stream& stream = cv::cuda::Stream::Null();");
+                      : results[static_cast<int>(c.opencv.destination)]) +
+           (c.gpu.stream ? "\n    cv::cuda::Stream stream;"
+                         : "\n    cv::cuda::Stream& stream = cv::cuda::Stream::Null();");
 }
 
 LibraryCalls opencvCalls(const Case& c) {
-    const bool object = c.planner != Planner::automatic;
+    const bool object = c.gpu.planner != Planner::automatic;
     std::string flags = "0";
-    for (const auto& [set, name] : {std::pair{c.isInverse() != c.flipInverse, "INVERSE"},
+    for (const auto& [set, name] : {std::pair{c.isInverse() != c.opencv.flipInverse, "INVERSE"},
                                     {c.scale, "SCALE"},
-                                    {c.rows || c.batch > 1, "ROWS"},
+                                    {c.opencv.rows || c.batch > 1, "ROWS"},
                                     {c.kind == Kind::c2r, "REAL_OUTPUT"},
-                                    {c.complexInput || (object && c.kind != Kind::r2c), "COMPLEX_INPUT"},
-                                    {c.complexOutput, "COMPLEX_OUTPUT"}}) {
+                                    {c.opencv.complexInput || (object && c.kind != Kind::r2c), "COMPLEX_INPUT"},
+                                    {c.opencv.complexOutput, "COMPLEX_OUTPUT"}}) {
         flags += set ? fmt::format(" | cv::DFT_{}", name) : "";
     }
     const std::string arguments = fmt::format("{}.size(), {}", c.kind == Kind::c2r ? "destination" : "source", flags);
@@ -171,4 +172,4 @@ LibraryCalls fftwCalls(const Case& c) {
                   "CHECK(plan == nullptr);", prefix + "_execute(plan);"})};
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "core/case/case.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 /// A library's part of a reproducer.
 struct LibraryCalls {
@@ -21,4 +21,4 @@ constexpr const char* opencvBuildFlags = "$(pkg-config --cflags opencv4) -lopenc
 /// Declares `result` and `stream`, given a matrix `destination` and one named `source`.
 std::string opencvResultAndStream(const Case& c, const char* source);
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,12 +1,13 @@
 #include "reports/reproducer/reproducer.hpp"
 
-#include "core/case_text.hpp"
-#include "core/layout.hpp"
-#include "core/limits.hpp"
+#include "backends/interface/built_in.hpp"
+#include "core/case/case_text.hpp"
+#include "core/case/layout.hpp"
+#include "core/numerics/limits.hpp"
 #include "reports/reproducer/library_calls.hpp"
 #include "reports/reproducer/two_operands.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 namespace {
 
 constexpr const char* onDevice =
@@ -123,7 +124,8 @@ std::string sideText(const Layout& side) {
 } // namespace
 
 std::string whyNoReproducer(const Case& c, const std::string& backend) {
-    if (backend != "cufft" && backend != "opencv" && backend != "fftw") {
+    const Api api = backends::descriptorOf(backend).api;
+    if (!backends::descriptorOf(backend).hasReproducers) {
         return fmt::format("no reproducer for '{}': expected cufft, opencv or fftw", backend);
     }
     const auto lacks = [&](const char* expected) {
@@ -132,10 +134,10 @@ std::string whyNoReproducer(const Case& c, const std::string& backend) {
     if (!c.hasRightAnswer()) {
         return lacks("a case with a right answer");
     }
-    if ((!c.isTransform() && backend != "opencv") || (c.callback != Callback::none && backend != "cufft")) {
+    if ((!c.isTransform() && api != Api::opencvGpu) || (c.cufft.callback != Callback::none && api != Api::cufft)) {
         return lacks(c.isTransform() ? "--backend cufft" : "--backend opencv");
     }
-    if (backend == "opencv" &&
+    if (api == Api::opencvGpu &&
         (c.precision != Precision::f32 || c.shape.size() > 2 || (c.shape.size() > 1 && c.batch > 1))) {
         return lacks("one f32 matrix");
     }
@@ -146,17 +148,18 @@ Reproducer makeReproducer(const Case& c, const std::string& backend, bool crossT
     if (!c.isTransform()) {
         return {".cu", twoOperandProgram(c)};
     }
-    const bool gpu = backend != "fftw";
-    const LibraryCalls calls = !gpu ? fftwCalls(c) : backend == "opencv" ? opencvCalls(c) : cufftCalls(c);
+    const backends::BackendDescriptor& descriptor = backends::descriptorOf(backend);
+    const Api api = descriptor.api;
+    const bool gpu = descriptor.onGpu;
+    const LibraryCalls calls = api == Api::fftw ? fftwCalls(c) : api == Api::opencvGpu ? opencvCalls(c) : cufftCalls(c);
     const Layout in = inputLayout(c);
     const Layout out = outputLayout(c);
     const bool c2r = c.kind == Kind::c2r;
     const auto flag = [](bool value) { return value ? "true" : "false"; };
     Case onNoise = c;
-    onNoise.input = Input::noise;
+    onNoise.data.input = Input::noise;
     // A c2r's input is a rounded spectrum, which adds u.
-    const double limit =
-        errorLimit(gpu ? ErrorModel::cufft : ErrorModel::fftw, onNoise) + (c2r ? unitRoundoff(c.precision) : 0);
+    const double limit = errorLimit(descriptor.errorModel, onNoise) + (c2r ? unitRoundoff(c.precision) : 0);
     const double amplitude = c.precision == Precision::f16 && c.points() > 1 << 14 ? 1.0 / 64 : 1;
 
     const std::string extension = gpu ? ".cu" : ".cpp";
@@ -172,7 +175,7 @@ Reproducer makeReproducer(const Case& c, const std::string& backend, bool crossT
         {"BATCH", std::to_string(c.batch)},
         {"IN_PLACE", flag(c.inplace)},
         {"C2R", flag(c2r)},
-        {"MAY_CHANGE", flag(c2r && backend != "opencv")},
+        {"MAY_CHANGE", flag(c2r && api != Api::opencvGpu)},
         {"TRY_NAN", flag(crossTalk && c.batch > 1)},
         {"IN", sideText(in)},
         {"OUT", sideText(out)},
@@ -184,4 +187,4 @@ Reproducer makeReproducer(const Case& c, const std::string& backend, bool crossT
     return {extension, filledIn(program, parts)};
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

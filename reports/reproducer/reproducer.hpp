@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "core/case/case.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 /// One source file that needs only the library under test, checks itself, and exits non-zero on the defect.
 struct Reproducer {
@@ -16,4 +16,4 @@ std::string whyNoReproducer(const Case& c, const std::string& backend);
 /// With `crossTalk`, it also puts NaN in one member of the batch.
 Reproducer makeReproducer(const Case& c, const std::string& backend, bool crossTalk);
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,14 +1,14 @@
 #include "reports/reproducer/two_operands.hpp"
 
-#include "core/case_text.hpp"
-#include "core/layout.hpp"
-#include "core/limits.hpp"
+#include "core/case/case_text.hpp"
+#include "core/case/layout.hpp"
+#include "core/numerics/limits.hpp"
 #include "reports/reproducer/library_calls.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 namespace {
 
-constexpr const char* program = R"(// fftcheck case "@CASE@" --backend opencv
+constexpr const char* twoOperandTemplate = R"(// fftcheck case "@CASE@" --backend opencv
 // Build: nvcc -std=c++17 -O2 -o repro THIS_FILE.cu @FLAGS@
 // It compares with the definition, and exits 0 only if the values are right.
 #include <opencv2/cudaarithm.hpp>
@@ -63,8 +63,9 @@ std::string matrixText(const Layout& side) {
 
 std::string callText(const Case& c) {
     if (c.kind == Kind::conv) {
-        const std::string block =
-            c.block.empty() ? "" : fmt::format("{}, {}", c.block.back(), product(c.block) / c.block.back());
+        const std::string block = c.opencv.block.empty() ? ""
+                                                         : fmt::format("{}, {}", c.opencv.block.back(),
+                                                                       product(c.opencv.block) / c.opencv.block.back());
         return fmt::format(
             "cv::cuda::createConvolution(cv::Size({}))->convolve(first, second, result, conjugate, stream);", block);
     }
@@ -75,18 +76,18 @@ std::string callText(const Case& c) {
 } // namespace
 
 std::string twoOperandProgram(const Case& c) {
-    return filledIn(program, {{"CASE", caseText(c)},
-                              {"FLAGS", opencvBuildFlags},
-                              {"CHANNELS", c.kind == Kind::mul ? "2" : "1"},
-                              {"FIRST", matrixText(inputLayout(c))},
-                              {"SECOND", matrixText(operandLayout(c).value_or(Layout()))},
-                              {"OUT", matrixText(outputLayout(c))},
-                              {"CONJUGATE", c.conjugate ? "true" : "false"},
-                              {"SETUP", opencvResultAndStream(c, "first")},
-                              {"CALL", callText(c)},
-                              {"DEFINITION", c.kind == Kind::conv ? convolution : productOfSpectra},
-                              {"GAIN", fmt::format("{:.17e}", static_cast<double>(gainOf(c)))},
-                              {"LIMIT", fmt::format("{:.3e}", errorLimit(ErrorModel::cufft, c))}});
+    return filledIn(twoOperandTemplate, {{"CASE", caseText(c)},
+                                         {"FLAGS", opencvBuildFlags},
+                                         {"CHANNELS", c.kind == Kind::mul ? "2" : "1"},
+                                         {"FIRST", matrixText(inputLayout(c))},
+                                         {"SECOND", matrixText(operandLayout(c).value_or(Layout()))},
+                                         {"OUT", matrixText(outputLayout(c))},
+                                         {"CONJUGATE", c.conjugate ? "true" : "false"},
+                                         {"SETUP", opencvResultAndStream(c, "first")},
+                                         {"CALL", callText(c)},
+                                         {"DEFINITION", c.kind == Kind::conv ? convolution : productOfSpectra},
+                                         {"GAIN", fmt::format("{:.17e}", static_cast<double>(gainOf(c)))},
+                                         {"LIMIT", fmt::format("{:.3e}", errorLimit(ErrorModel::cufft, c))}});
 }
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "core/case/case.hpp"
 
-namespace fftcheck {
+namespace fftcheck::reports {
 
 /// The reproducer of a `mul` or `conv` case, which only OpenCV has.
 std::string twoOperandProgram(const Case& c);
 
-} // namespace fftcheck
+} // namespace fftcheck::reports

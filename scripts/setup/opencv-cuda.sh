@@ -79,6 +79,16 @@ adapt_to_cuda_13() {
   sed -i 's|^#  include <npp.h>|#  include "opencv2/core/npp_without_context.hpp"|' "$headers/private.cuda.hpp"
 }
 
+# Nine tenths of cudaarithm's compile time goes into kernels that its transforms never call. So only theirs are kept, and
+# only the transforms are exported, which lets the linker drop all that refers to the others.
+keep_only_transforms() {
+  local module=opencv_contrib/modules/cudaarithm
+  find "$module/src/cuda" -name '*.cu' ! -name mul_spectrums.cu ! -name mul_scalar.cu ! -name mul_mat.cu \
+    ! -name copy_make_border.cu -delete
+  echo "target_link_options(opencv_cudaarithm PRIVATE \"LINKER:--version-script=$here/opencv-transforms.map\")" \
+    >>"$module/CMakeLists.txt"
+}
+
 build() {
   local target=(-DCUDA_ARCH_BIN="$architecture" -DCUDA_ARCH_PTX=) off=() option
   [[ $architecture == auto ]] && target=(-DCUDA_GENERATION=Auto)
@@ -120,6 +130,7 @@ if [[ ! -e $prefix/built-by-fftcheck ]]; then
   cd "$work"
   fetch_source
   add_npp
+  keep_only_transforms
   if ((${cuda_version%%.*} >= 13)); then adapt_to_cuda_13; fi
   build
   cd /

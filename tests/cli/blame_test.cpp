@@ -1,8 +1,8 @@
 // Only the library's faults fail, and whatever a plugin or a file holds, the answer is clear and short.
 
-#include "core/cufft_errors.hpp"
-#include "core/memory_limit.hpp"
-#include "runner/backends.hpp"
+#include "backends/interface/cufft_errors.hpp"
+#include "core/support/shortage.hpp"
+#include "runner/schedule/chosen_backends.hpp"
 #include "tests/cli/program.hpp"
 
 #include <gtest/gtest.h>
@@ -25,8 +25,8 @@ TEST_F(Blame, OurOwnErrorOrShortageIsExitThreeHoweverRare) {
 TEST_F(Blame, AnErrorThatMayMeanAShortageIsJudgedByFreeMemory) {
     EXPECT_EQ(runWithFault("internal-error", fmt::format("case c2c {} --only accuracy", lengthThatFillsMemory)), 3);
     EXPECT_EQ(runWithFault("internal-error", "case c2c 14 --only accuracy"), 1);
-    EXPECT_TRUE(namesCufftShortage("CUFFT_INTERNAL_ERROR [Code = 5]"));
-    EXPECT_FALSE(namesCufftShortage("CUFFT_INVALID_VALUE [Code = 4]"));
+    EXPECT_TRUE(backends::namesCufftShortage("CUFFT_INTERNAL_ERROR [Code = 5]"));
+    EXPECT_FALSE(backends::namesCufftShortage("CUFFT_INVALID_VALUE [Code = 4]"));
 }
 
 #ifndef __SANITIZE_ADDRESS__ // it reserves terabytes of addresses
@@ -70,12 +70,14 @@ TEST_F(Blame, ABackendThatDeclinesNearlyEverythingWasNotChecked) {
 }
 
 TEST_F(Blame, ABackendThatWasBuiltMustStartWhereAGpuIsRequired) {
-    RunOptions options;
-    const auto isRequired = [&] { return chooseBackends(options, Machine(scratch.path())).at(1).required; };
+    runner::RunOptions options;
+    const auto isRequired = [&] {
+        return runner::chooseBackends(options, runner::Machine(scratch.path())).at(1).required;
+    };
     scratch.write("dev/nvidiactl", "");
     EXPECT_FALSE(isRequired());
     options.requireGpu = true;
-    EXPECT_EQ(isRequired(), describeBackend("opencv").unavailable.empty());
+    EXPECT_EQ(isRequired(), runner::describeBackend("opencv").unavailable.empty());
 }
 
 TEST_F(Blame, AChildThatReturnsIntoTheWorkerIsAClearFailure) {

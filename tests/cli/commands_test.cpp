@@ -1,4 +1,4 @@
-#include "core/case_text.hpp"
+#include "core/case/case_text.hpp"
 #include "reference/signals.hpp"
 #include "reference/transform.hpp"
 #include "tests/cli/program.hpp"
@@ -41,7 +41,7 @@ TEST_F(Program, BadInputExitsTwoAndNamesTheWord) {
 }
 
 TEST_F(Program, WithNoGpuSaysSoAndNeverPassesForOne) {
-    if (Machine().hasNvidiaGpu()) {
+    if (runner::Machine().hasNvidiaGpu()) {
         EXPECT_EQ(shell("CUDA_VISIBLE_DEVICES= \"$fftcheck\" case c2c 8"), 3);
         EXPECT_CONTAINS(out, "No GPU was checked");
         return;
@@ -96,8 +96,8 @@ TEST_F(Program, TimeGoesOnDrawingNewCases) {
 
 TEST_F(Program, DiagnoseGivesACauseAndAnExitStatus) {
     const Case c = parseCase("r2c f32 6x10");
-    const Array x = makeInput(c);
-    const Array right = referenceTransform(c, x).converted(Precision::f32);
+    const Array x = reference::makeInput(c);
+    const Array right = reference::rightTransform(c, x).converted(Precision::f32);
     const Array scaled = Array::generate(right.element(), right.size(), [&](Index i) { return right[i] / 60.0L; });
     const auto save = [&](const char* name, const Array& values, Index missing = 0) {
         scratch.write(name, {reinterpret_cast<const char*>(values.data()),

@@ -1,6 +1,6 @@
 // Nothing that was seen is forgotten: not by a retry, a crash, a resume or a merge.
 
-#include "runner/pool.hpp"
+#include "runner/pool/pool.hpp"
 #include "tests/cli/program.hpp"
 
 #include <gtest/gtest.h>
@@ -42,12 +42,12 @@ TEST_F(Remembering, AResumeKeepsTheWarningOfAnEarlierShortage) {
 
 TEST_F(Remembering, AHangIsSeenThroughWhenTheTimeIsUp) {
     setenv("FFTCHECK_TEST_FAULT", "hang", 1);
-    WorkerOptions options;
+    runner::WorkerOptions options;
     options.timeout = 1;
     options.jobs = 2;
     Strings statuses;
     // The plugin declines the second job at once, and that result ends the run.
-    Pool(describeBackend(FFTCHECK_FAULTY_PLUGIN), options)
+    runner::Pool(runner::describeBackend(FFTCHECK_FAULTY_PLUGIN), options)
         .run({{parseCase("c2c 2048 batch=1024"), {"accuracy"}}, {parseCase("r2c 8"), {"accuracy"}}},
              [&](std::size_t /*job*/, const Result& result) {
                  statuses.push_back(nameOf(result.status));

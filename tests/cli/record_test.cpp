@@ -1,4 +1,5 @@
-#include "core/case_text.hpp"
+#include "core/case/case_file.hpp"
+#include "core/case/case_text.hpp"
 #include "tests/cli/program.hpp"
 
 #include <gtest/gtest.h>

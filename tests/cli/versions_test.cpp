@@ -1,6 +1,6 @@
 // The mutant module poses as whichever cuFFT it is given, so empty files stand in for the libraries.
 
-#include "core/cufft_releases.hpp"
+#include "backends/interface/cufft_releases.hpp"
 #include "tests/cli/program.hpp"
 
 #include <gtest/gtest.h>
@@ -11,7 +11,7 @@ namespace {
 class Versions : public Program {
 protected:
     void SetUp() override {
-        for (const CufftRelease& release : cufftReleases()) {
+        for (const backends::CufftRelease& release : backends::cufftReleases()) {
             scratch.write("libraries/libcufft.so." + release.version, "");
         }
     }

@@ -1,6 +1,6 @@
 #include "tests/diagnosis/trial.hpp"
 
-#include "diagnosis/data_file.hpp"
+#include "diagnosis/files/data_file.hpp"
 
 #include <unistd.h>
 
@@ -35,7 +35,7 @@ Array readFromFile(const std::string& contents, const char* caseLine = "c2c f32 
     };
     const Scratch file{fmt::format("{}fftcheck-{}-{}", testing::TempDir(), getpid(), name)};
     std::ofstream(file.path, std::ios::binary) << contents;
-    return readDataFile(file.path, inputLayout(parseCase(caseLine)));
+    return diagnosis::readDataFile(file.path, inputLayout(parseCase(caseLine)));
 }
 
 TEST(DataFile, ReadsEveryTypeOrderAndVersion) {
@@ -117,8 +117,9 @@ TEST(DataFile, NamesTheFileAndWhatIsWrongWithIt) {
     }
     EXPECT_TRUE(mentions(complaintOf([] { readFromFile("1, 2, 3\n", "r2c f32 3", "text.npy"); }), "magic"));
     const Layout layout = inputLayout(parseCase("c2c 4"));
-    EXPECT_TRUE(mentions(complaintOf([&] { readDataFile("no/such.npy", layout); }), "no/such.npy: cannot be read"));
-    EXPECT_TRUE(mentions(complaintOf([&] { readDataFile(testing::TempDir(), layout); }), "regular file"));
+    EXPECT_TRUE(
+        mentions(complaintOf([&] { diagnosis::readDataFile("no/such.npy", layout); }), "no/such.npy: cannot be read"));
+    EXPECT_TRUE(mentions(complaintOf([&] { diagnosis::readDataFile(testing::TempDir(), layout); }), "regular file"));
 }
 
 TEST(DataFile, RefusesEveryTruncationAndSurvivesAnyDamage) {

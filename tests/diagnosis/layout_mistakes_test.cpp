@@ -7,11 +7,11 @@ namespace fftcheck::trial {
 namespace {
 
 Values allBins(const Values& half, const Case& c) {
-    return valuesOf(fullSpectrum(arrayOf(half, {Precision::extended, true}), c.shape));
+    return valuesOf(reference::fullSpectrum(arrayOf(half, {Precision::extended, true}), c.shape));
 }
 
 Values ccsOf(const Values& half, const Case& c) {
-    return valuesOf(packCcs(arrayOf(half, {Precision::extended, true}), c.shape));
+    return valuesOf(reference::packCcs(arrayOf(half, {Precision::extended, true}), c.shape));
 }
 
 Values pairedUp(const Values& reals) {
@@ -30,7 +30,7 @@ TEST(DiagnoseSwap, FindsThePlanOfTheReversedShape) {
         Case swapped = t.c;
         std::reverse(swapped.shape.begin(), swapped.shape.end());
         t.y = transformed(swapped, t.x);
-        t.y = t.c.seed % 2 == 0 ? t.y : withSize(t.y, t.outputs());
+        t.y = t.c.data.seed % 2 == 0 ? t.y : withSize(t.y, t.outputs());
         return swapped.shape != t.c.shape;
     });
 }
@@ -59,12 +59,12 @@ TEST(DiagnoseHalfSpectrum, FindsItInTheOutput) {
         const Values forms[] = {allBins(t.y, t.c), withSize(t.y, t.c.elements()),
                                 withSize(allBins(t.y, t.c), t.outputs()),
                                 withRows(withSize(t.y, t.c.elements()), t.length(), t.bins())};
-        t.y = forms[t.c.seed % 4];
-        return t.rows() > 1 || t.c.seed % 4 < 2;
+        t.y = forms[t.c.data.seed % 4];
+        return t.rows() > 1 || t.c.data.seed % 4 < 2;
     });
     expectCause("half-spectrum", {Kind::c2c}, [](Trial& t) {
         t.y = withRows(t.y, t.length(), t.bins());
-        t.y.resize(t.c.seed % 2 == 0 ? t.y.size() : t.outputs());
+        t.y.resize(t.c.data.seed % 2 == 0 ? t.y.size() : t.outputs());
         return true;
     });
 }
@@ -73,7 +73,7 @@ TEST(DiagnoseHalfSpectrum, FindsItInTheInput) {
     expectCause("half-spectrum", {Kind::c2r}, [](Trial& t) {
         const Values full = allBins(t.x, t.c);
         t.y = transformed(t.c, full);
-        t.x = t.c.seed % 2 == 0 ? t.x : full;
+        t.x = t.c.data.seed % 2 == 0 ? t.x : full;
         return t.rows() > 1;
     });
     expectCause("half-spectrum", {Kind::c2c}, [](Trial& t) {
@@ -88,7 +88,7 @@ TEST(DiagnoseCcs, FindsItOnEitherSide) {
         if (t.c.shape.size() > 2) {
             return false;
         }
-        t.out.complex = t.c.seed % 2 == 0;
+        t.out.complex = t.c.data.seed % 2 == 0;
         t.y = t.out.complex ? withSize(pairedUp(ccsOf(t.y, t.c)), t.outputs()) : ccsOf(t.y, t.c);
         return true;
     });
@@ -98,7 +98,7 @@ TEST(DiagnoseCcs, FindsItOnEitherSide) {
         }
         const Values packed = ccsOf(t.x, t.c);
         t.y = transformed(t.c, pairedUp(packed));
-        t.in.complex = t.c.seed % 2 == 0;
+        t.in.complex = t.c.data.seed % 2 == 0;
         t.x = t.in.complex ? t.x : packed;
         return true;
     });
@@ -107,7 +107,8 @@ TEST(DiagnoseCcs, FindsItOnEitherSide) {
 TEST(DiagnoseCcs, ReadsOpenCvsDocumentedRowFromARawFile) {
     const Trial t("r2c f32 4");
     const Values row{t.y[0].real(), t.y[1].real(), t.y[1].imag(), t.y[2].real()};
-    EXPECT_EQ(diagnose(t.c, arrayOf(t.x, t.in), arrayOf(pairedUp(row), t.out), t.limit()).cause, "ccs-packing");
+    EXPECT_EQ(diagnosis::diagnose(t.c, arrayOf(t.x, t.in), arrayOf(pairedUp(row), t.out), t.limit()).cause,
+              "ccs-packing");
 }
 
 TEST(DiagnoseOddLength, FindsTheEvenInverse) {
@@ -118,7 +119,7 @@ TEST(DiagnoseOddLength, FindsTheEvenInverse) {
         Case even = t.c;
         --even.shape.back();
         t.y = transformed(even, t.x);
-        t.y = t.c.seed % 2 == 0 ? t.y : withSize(t.y, t.outputs());
+        t.y = t.c.data.seed % 2 == 0 ? t.y : withSize(t.y, t.outputs());
         return true;
     });
 }
@@ -153,8 +154,8 @@ TEST(DiagnosePitch, FindsAnUnknownPitchOnEitherSide) {
     for (const bool onInput : {true, false}) {
         expectCause("pitch", everyKind, [&](Trial& t) {
             const Index length = (onInput ? inputDims(t.c) : outputDims(t.c)).back();
-            const Index pitch = length + 1 + t.c.seed % 3;
-            const bool wholeBuffer = t.c.seed % 5 == 0;
+            const Index pitch = length + 1 + t.c.data.seed % 3;
+            const bool wholeBuffer = t.c.data.seed % 5 == 0;
             if (onInput) {
                 const Values buffer = withRows(t.x, length, pitch);
                 t.y = transformed(t.c, buffer);
@@ -177,8 +178,8 @@ TEST(DiagnosePitch, FindsItWhereTheSizeAlsoFitsASwappedShape) {
 TEST(DiagnoseStrides, FindsThePackedPlansResult) {
     expectCause("ignored-strides", everyKind, [](Trial& t) {
         const Case packed = t.c;
-        const Index sides = 1 + t.c.seed % 3;
-        const bool wholeBuffers = t.c.seed % 2 == 0;
+        const Index sides = 1 + t.c.data.seed % 3;
+        const bool wholeBuffers = t.c.data.seed % 2 == 0;
         if ((sides & 1) != 0) {
             t.c.in.stride = 2;
             t.y = transformed(packed, everySecond(t.x));
@@ -197,7 +198,7 @@ TEST(DiagnoseStrides, FindsThePackedPlansResult) {
 TEST(DiagnoseStrides, TellsAnInterleavedBufferFromPackedArrays) {
     Trial t("c2c f32 12 batch=5 istride=5 idist=1 ostride=5 odist=1");
     EXPECT_EQ(t.diagnosis().cause, "ignored-strides");
-    EXPECT_TRUE(diagnosePacked(t.c, arrayOf(t.x, t.in), arrayOf(t.y, t.out), t.limit()).correct);
+    EXPECT_TRUE(diagnosis::diagnosePacked(t.c, arrayOf(t.x, t.in), arrayOf(t.y, t.out), t.limit()).correct);
     for (Values* values : {&t.x, &t.y}) {
         const Values packed = *values;
         for (Index i = 0; i < 60; ++i) {

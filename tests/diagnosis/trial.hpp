@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/case_text.hpp"
-#include "core/layout.hpp"
-#include "core/limits.hpp"
+#include "core/case/case_text.hpp"
+#include "core/case/layout.hpp"
+#include "core/numerics/limits.hpp"
 #include "diagnosis/diagnose.hpp"
 #include "reference/signals.hpp"
 #include "reference/transform.hpp"
@@ -39,7 +39,7 @@ inline Values times(const Values& values, Value factor) {
 inline Values junk(Index count) {
     Case c;
     c.shape = {count};
-    return valuesOf(makeNoise(c, 99));
+    return valuesOf(reference::makeNoise(c, 99));
 }
 
 /// Cut short, or followed by whatever memory held.
@@ -64,13 +64,13 @@ inline Values withRows(const Values& values, Index from, Index to) {
 inline Values transformed(const Case& c, const Values& read) {
     const Layout layout = inputLayout(c);
     const Array input = arrayOf(withSize(read, layout.count()), layout.element.wider());
-    return times(valuesOf(referenceTransform(c, input)), gainOf(c));
+    return times(valuesOf(reference::rightTransform(c, input)), gainOf(c));
 }
 
 /// A case, its noise, and the right answer, for a mistake to spoil.
 struct Trial {
     explicit Trial(const Case& transform)
-        : c(transform), x(valuesOf(makeInput(c))), y(transformed(c, x)), in(inputLayout(c).element),
+        : c(transform), x(valuesOf(reference::makeInput(c))), y(transformed(c, x)), in(inputLayout(c).element),
           out(outputLayout(c).element) {}
     explicit Trial(const char* text) : Trial(parseCase(text)) {}
 
@@ -79,7 +79,7 @@ struct Trial {
     Index rows() const { return c.elements() / length(); }
     Index outputs() const { return outputLayout(c).count(); }
     double limit() const { return errorLimit(ErrorModel::cufft, c); }
-    Diagnosis diagnosis() const { return diagnose(c, arrayOf(x, in), arrayOf(y, out), limit()); }
+    diagnosis::Diagnosis diagnosis() const { return diagnosis::diagnose(c, arrayOf(x, in), arrayOf(y, out), limit()); }
 
     Case c;
     Values x;
@@ -102,7 +102,7 @@ inline Case drawCase(std::uint64_t seed, const std::vector<Kind>& kinds) {
         c.batch = *rc::gen::inRange<Index>(1, 4);
         c.inverse = c.kind == Kind::c2c && *rc::gen::arbitrary<bool>();
         c.scale = *rc::gen::inRange(0, 4) == 0;
-        c.seed = *rc::gen::inRange<Index>(0, 1000);
+        c.data.seed = *rc::gen::inRange<Index>(0, 1000);
         return c;
     });
     return generator(rc::Random(seed), rc::kNominalSize).value();
@@ -119,7 +119,7 @@ inline void expectCause(const std::string& cause, const std::vector<Kind>& kinds
         Trial trial(drawCase(seed, kinds));
         if (spoil(trial)) {
             ++tried;
-            const Diagnosis diagnosis = trial.diagnosis();
+            const diagnosis::Diagnosis diagnosis = trial.diagnosis();
             ASSERT_FALSE(diagnosis.correct) << caseText(trial.c);
             ASSERT_EQ(diagnosis.cause, cause) << caseText(trial.c) << ": " << diagnosis.explanation;
             ASSERT_EQ(diagnosis.fix.empty(), cause.empty());

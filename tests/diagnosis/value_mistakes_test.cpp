@@ -25,7 +25,7 @@ Values rolledByHalf(Values values, const Shape& dims, Index extra) {
 TEST(DiagnoseScale, FindsAnyFactor) {
     expectCause("scale", everyKind, [](Trial& t) {
         const long double factors[] = {2, -1, 0.37L, std::sqrt(static_cast<long double>(t.c.points()))};
-        t.y = times(t.y, factors[t.c.seed % 4]);
+        t.y = times(t.y, factors[t.c.data.seed % 4]);
         return true;
     });
 }
@@ -58,11 +58,11 @@ TEST(DiagnoseDirection, SeesThroughANormalisedInverse) {
 
 TEST(DiagnoseShift, FindsItOnEitherSide) {
     expectCause("shifted", everyKind, [](Trial& t) {
-        t.y = rolledByHalf(t.y, outputDims(t.c), t.c.seed % 2);
+        t.y = rolledByHalf(t.y, outputDims(t.c), t.c.data.seed % 2);
         return true;
     });
     expectCause("shifted", everyKind, [](Trial& t) {
-        t.y = transformed(t.c, rolledByHalf(t.x, inputDims(t.c), t.c.seed % 2));
+        t.y = transformed(t.c, rolledByHalf(t.x, inputDims(t.c), t.c.data.seed % 2));
         return true;
     });
 }
@@ -84,7 +84,7 @@ TEST(DiagnoseShift, FindsFftshiftDoneTwiceOnAnOddAxis) {
 TEST(DiagnoseImaginary, FindsItDroppedOnEitherSide) {
     expectCause("imaginary-dropped", {Kind::c2c, Kind::r2c}, [](Trial& t) {
         t.y = realParts(t.y);
-        t.out.complex = t.c.seed % 2 == 0;
+        t.out.complex = t.c.data.seed % 2 == 0;
         return true;
     });
     expectCause("imaginary-dropped", {Kind::c2c, Kind::c2r}, [](Trial& t) {
@@ -102,7 +102,7 @@ TEST(DiagnoseHermitian, FindsAnInputThatIsNot) {
     expectCause("non-hermitian-input", {Kind::c2r}, [](Trial& t) {
         t.x[0] += Value(0, 20);
         // Some libraries drop the imaginary part, and others let it into the Nyquist bin.
-        for (Index i = 0; i < t.c.points() && t.length() % 2 == 0 && t.c.seed % 2 == 0; ++i) {
+        for (Index i = 0; i < t.c.points() && t.length() % 2 == 0 && t.c.data.seed % 2 == 0; ++i) {
             t.y[i] += gainOf(t.c) * (i % 2 == 0 ? -20 : 20);
         }
         return true;
@@ -118,7 +118,7 @@ TEST(DiagnoseHermitian, DoesNotExcuseOtherBins) {
 
 TEST(DiagnoseExecution, FindsZerosFillAndTheInput) {
     expectCause("not-executed", everyKind, [](Trial& t) {
-        t.y.assign(t.y.size(), t.c.seed % 2 == 0 ? 0 : -7);
+        t.y.assign(t.y.size(), t.c.data.seed % 2 == 0 ? 0 : -7);
         return true;
     });
     expectCause("not-executed", {Kind::c2c}, [](Trial& t) {
@@ -147,7 +147,7 @@ TEST(DiagnosePrecision, FindsF32AccuracyInF64) {
     expectCause("precision-mismatch", everyKind, [](Trial& t) {
         const Values narrow = valuesOf(arrayOf(t.x, {Precision::f32, t.in.complex}));
         t.y = transformed(t.c, narrow);
-        t.out.precision = t.c.seed % 2 == 0 ? Precision::f32 : Precision::f64;
+        t.out.precision = t.c.data.seed % 2 == 0 ? Precision::f32 : Precision::f64;
         return t.c.precision == Precision::f64;
     });
 }
@@ -155,7 +155,7 @@ TEST(DiagnosePrecision, FindsF32AccuracyInF64) {
 TEST(DiagnosePrecision, FindsDoublesReadAsFloats) {
     expectCause("precision-mismatch", {Kind::c2c, Kind::r2c}, [](Trial& t) {
         // Floats widened to doubles have no NaN in their lower halves, and thirds do.
-        t.x = times(t.x, t.c.seed % 2 == 0 ? 1 : 1 / 3.0L);
+        t.x = times(t.x, t.c.data.seed % 2 == 0 ? 1 : 1 / 3.0L);
         const Array doubles = arrayOf(t.x, {Precision::f64, t.in.complex});
         t.y = transformed(t.c, valuesOf(Array::fromBytes(t.in, doubles.data(), doubles.byteSize())));
         t.in.precision = Precision::f64;
@@ -171,7 +171,8 @@ TEST(DiagnosePrecision, FindsRawFilesOfTheOtherPrecision) {
             const Array array = arrayOf(values, {precision, expected.complex});
             return Array::fromBytes(expected, array.data(), array.byteSize());
         };
-        EXPECT_EQ(diagnose(t.c, asRaw(t.x, t.in), asRaw(t.y, t.out), t.limit()).cause, "precision-mismatch") << text;
+        EXPECT_EQ(diagnosis::diagnose(t.c, asRaw(t.x, t.in), asRaw(t.y, t.out), t.limit()).cause, "precision-mismatch")
+            << text;
     }
 }
 

@@ -8,8 +8,8 @@ namespace {
 TEST(DiagnoseVerdict, RightOutputHasNoCause) {
     for (std::uint64_t seed = 0; seed < 100; ++seed) {
         Case c = drawCase(seed, everyKind);
-        c.input = static_cast<Input>(seed % 4);
-        const Diagnosis diagnosis = Trial(c).diagnosis();
+        c.data.input = static_cast<Input>(seed % 4);
+        const diagnosis::Diagnosis diagnosis = Trial(c).diagnosis();
         EXPECT_TRUE(diagnosis.correct) << caseText(c) << ": " << diagnosis.explanation;
         EXPECT_EQ(diagnosis.cause, "");
     }
@@ -35,12 +35,12 @@ TEST(DiagnoseVerdict, NoiseHasNoCause) {
 TEST(DiagnoseVerdict, ALocalDefectHasNoCauseEvenOnSparseOrConstantData) {
     for (const Input input : {Input::noise, Input::impulse, Input::tone, Input::constant, Input::image}) {
         expectCause("", everyKind, [&](Trial& t) {
-            t.c.input = input;
+            t.c.data.input = input;
             t = Trial(t.c);
             const auto bySize = [](Value a, Value b) { return std::abs(a) < std::abs(b); };
             const auto peak = std::max_element(t.y.begin(), t.y.end(), bySize);
             // The last value, as an edge that a pitch would leave unknown, or the peak, which a scale would move.
-            *(t.c.seed % 2 == 0 ? t.y.end() - 1 : peak) += 0.61L * std::abs(*peak);
+            *(t.c.data.seed % 2 == 0 ? t.y.end() - 1 : peak) += 0.61L * std::abs(*peak);
             return !is16Bit(t.c.precision);
         });
     }
@@ -110,18 +110,18 @@ TEST(DiagnoseSize, RefusesWhatNoMistakeExplains) {
 TEST(DiagnoseSize, RemarksOnAFullSpectrumOfWrongValues) {
     Trial t("r2c f32 6x8");
     t.y = junk(48);
-    const Diagnosis diagnosis = t.diagnosis();
+    const diagnosis::Diagnosis diagnosis = t.diagnosis();
     EXPECT_EQ(diagnosis.cause, "");
     EXPECT_FALSE(diagnosis.error);
     EXPECT_TRUE(mentions(diagnosis.explanation, "as a full spectrum does"));
 }
 
 TEST(DiagnoseJson, WritesNullForWhatIsAbsent) {
-    const std::string unknown = diagnosisToJson({}, 0.5);
+    const std::string unknown = diagnosis::diagnosisToJson({}, 0.5);
     for (const char* part : {R"("correct": false)", R"("cause": null)", R"("error": null)", R"("limit": 0.5)"}) {
         EXPECT_TRUE(mentions(unknown, part));
     }
-    const std::string known = diagnosisToJson({false, 2.0, "scale", {"pitch"}, "why", "how"}, 0.5);
+    const std::string known = diagnosis::diagnosisToJson({false, 2.0, "scale", {"pitch"}, "why", "how"}, 0.5);
     for (const char* part : {R"("cause": "scale")", R"("pitch")", R"("error": 2.0)", R"("fix": "how")"}) {
         EXPECT_TRUE(mentions(known, part));
     }

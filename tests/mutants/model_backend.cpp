@@ -1,6 +1,6 @@
 #include "tests/mutants/model_backend.hpp"
 
-#include "core/layout.hpp"
+#include "core/case/layout.hpp"
 #include "reference/transform.hpp"
 
 #include <cstring>
@@ -8,16 +8,17 @@
 namespace fftcheck {
 namespace {
 
-class ModelPlan final : public Plan {
+class ModelPlan final : public backends::Plan {
 public:
     explicit ModelPlan(Case c) : _case(std::move(c)) {}
 
-    void execute(const Operands& operands) override {
+    void execute(const backends::Operands& operands) override {
         const Layout in = inputLayout(_case);
         const Layout out = outputLayout(_case);
         const auto second = operandLayout(_case);
-        const Array exact = referenceResult(_case, in.gather(operands.in - in.offsetBytes()),
-                                            second ? second->gather(operands.second - second->offsetBytes()) : Array());
+        const Array exact =
+            reference::rightResult(_case, in.gather(operands.in - in.offsetBytes()),
+                                   second ? second->gather(operands.second - second->offsetBytes()) : Array());
         const long double gain = gainOf(_case);
         out.scatter(Array::generate(out.element, out.count(), [&](Index i) { return gain * exact[i]; }),
                     operands.out - out.offsetBytes());
@@ -35,20 +36,25 @@ private:
 
 } // namespace
 
-ModelBackend::ModelBackend(const std::string& cufft) {
+const backends::BackendDescriptor& modelDescriptor() {
+    static const backends::BackendDescriptor model("model", Api::cufft, ErrorModel::cufft);
+    return model;
+}
+
+ModelBackend::ModelBackend(const std::string& cufft) : backends::HostBackend(modelDescriptor()) {
     if (!cufft.empty()) {
         _facts["version"] = _facts["cufft_version"] = split(cufft, ".so.").back();
     }
 }
 
-Contract ModelBackend::contract(const Case& c) const {
+backends::Contract ModelBackend::contract(const Case& c) const {
     return {!c.inplace || sidesCoincide(c) ? "" : "not a transform that cuFFT has",
             is16Bit(c.precision) && !isPowerOfTwo(c.points()) ? "not a power of two" : "", c.kind == Kind::c2r};
 }
 
-std::unique_ptr<Plan> ModelBackend::plan(const Case& c) {
+std::unique_ptr<backends::Plan> ModelBackend::plan(const Case& c) {
     if (!contract(c).mayRefuse.empty()) {
-        throw LibraryError("plan", 16, "NOT_SUPPORTED");
+        throw backends::LibraryError("plan", 16, "NOT_SUPPORTED");
     }
     return std::make_unique<ModelPlan>(c);
 }

@@ -1,20 +1,21 @@
 #pragma once
 
-#include "cpu/host_backend.hpp"
+#include "backends/cpu/host_backend.hpp"
 
 namespace fftcheck {
 
+const backends::BackendDescriptor& modelDescriptor();
+
 /// A correct host implementation of all that cuFFT promises, 16-bit types and work areas included, for mutants to
 /// decorate. It computes with the reference, and is held to cuFFT's limits.
-class ModelBackend : public HostBackend {
+class ModelBackend : public backends::HostBackend {
 public:
     /// Given the path of a libcufft.so.VERSION, it poses as a wrapper of that cuFFT, whose fixtures then apply to it.
     explicit ModelBackend(const std::string& cufft = "");
 
     Facts facts() const override { return _facts; }
-    ErrorModel errorModel() const override { return ErrorModel::cufft; }
-    Contract contract(const Case& c) const override;
-    std::unique_ptr<Plan> plan(const Case& c) override;
+    backends::Contract contract(const Case& c) const override;
+    std::unique_ptr<backends::Plan> plan(const Case& c) override;
 
 private:
     Facts _facts{{"library", "model"}, {"version", "1.0"}};

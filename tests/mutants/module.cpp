@@ -9,9 +9,9 @@ namespace {
 /// As on a GPU, an illegal address spoils everything that the process does afterwards.
 std::atomic<bool> faulted;
 
-class MutantPlan final : public Plan {
+class MutantPlan final : public backends::Plan {
 public:
-    MutantPlan(Backend& correct, const Mutant& mutant, const Case& c)
+    MutantPlan(backends::Backend& correct, const Mutant& mutant, const Case& c)
         : _correct(correct), _mutant(mutant), _case(c), _workSize(correct.plan(c)->workSize()) {}
 
     ~MutantPlan() override {
@@ -20,11 +20,11 @@ public:
         }
     }
 
-    void execute(const Operands& operands) override {
+    void execute(const backends::Operands& operands) override {
         const auto runAs = [&](const Case& c) { _correct.plan(c)->execute(operands); };
         try {
             _mutant.execute({_case, operands, _executions++, _work, _workSize, _memo, runAs});
-        } catch (const LibraryError& error) {
+        } catch (const backends::LibraryError& error) {
             faulted = faulted || error.code == 700;
             throw;
         }
@@ -33,7 +33,7 @@ public:
     void setWorkArea(std::byte* area) override { _work = area; }
 
 private:
-    Backend& _correct;
+    backends::Backend& _correct;
     const Mutant& _mutant;
     Case _case;
     Index _workSize;
@@ -42,22 +42,22 @@ private:
     Array _memo;
 };
 
-class MutantBackend final : public Backend, private Shifter {
+class MutantBackend final : public backends::Backend, private backends::Shifter {
 public:
-    MutantBackend(const Mutant& mutant, const std::string& cufft) : _correct(cufft), _mutant(mutant) {}
+    MutantBackend(const Mutant& mutant, const std::string& cufft)
+        : backends::Backend(modelDescriptor()), _correct(cufft), _mutant(mutant) {}
 
     Facts facts() const override { return _correct.facts(); }
-    ErrorModel errorModel() const override { return _correct.errorModel(); }
-    Contract contract(const Case& c) const override { return _correct.contract(c); }
-    std::unique_ptr<Buffer> allocate(Index bytes) override { return _correct.allocate(bytes); }
+    backends::Contract contract(const Case& c) const override { return _correct.contract(c); }
+    std::unique_ptr<backends::Buffer> allocate(Index bytes) override { return _correct.allocate(bytes); }
     std::string stickyError() override { return faulted ? "error 700" : ""; }
     bool memoryMayBeShort(const Case& c) override { return c.points() == lengthThatFillsMemory; }
-    Meter* meter() override { return _correct.meter(); }
-    Shifter* shifter() override { return _mutant.name == shiftMutant ? this : _correct.shifter(); }
+    backends::Meter* meter() override { return _correct.meter(); }
+    backends::Shifter* shifter() override { return _mutant.name == shiftMutant ? this : _correct.shifter(); }
 
-    std::unique_ptr<Plan> plan(const Case& c) override {
+    std::unique_ptr<backends::Plan> plan(const Case& c) override {
         if (faulted) {
-            throw LibraryError("plan", 700, "an earlier fault");
+            throw backends::LibraryError("plan", 700, "an earlier fault");
         }
         return _mutant.affects(c) ? std::make_unique<MutantPlan>(_correct, _mutant, c) : _correct.plan(c);
     }
@@ -75,7 +75,7 @@ private:
 } // namespace
 } // namespace fftcheck
 
-fftcheck::Backend* fftcheckCreateBackend(const fftcheck::BackendSettings& settings) {
+fftcheck::backends::Backend* fftcheckCreateBackend(const fftcheck::backends::BackendSettings& settings) {
     using namespace fftcheck;
     const char* name = std::getenv(mutantVariable);
     const char* onlyIn = std::getenv(mutantReleasesVariable);

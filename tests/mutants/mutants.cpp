@@ -1,6 +1,6 @@
 #include "tests/mutants/mutants.hpp"
 
-#include "core/size_class.hpp"
+#include "core/case/size_class.hpp"
 
 #include <unistd.h>
 
@@ -132,29 +132,29 @@ const std::vector<Mutant>& mutants() {
             e.run(); e.setInput(x)), S::wrongValues},
         {"large-values-saturate", WHEN(c.precision == Precision::f32),
          EACH(std::abs(y[i]) > 1e5L && e.c.points() < 8192 ? Value(1e5L) : y[i]), S::wrongValues},
-        {"store-callback-skipped", WHEN(c.callback == Callback::both), AS(c.callback = Callback::load), S::wrongValues},
+        {"store-callback-skipped", WHEN(c.cufft.callback == Callback::both), AS(c.cufft.callback = Callback::load), S::wrongValues},
         {"result-cached", WHEN(c.kind == Kind::c2c && c.points() < 512),
          DO(if (e.earlier == 0) { e.run(); e.memo = e.output(); } else { e.setOutput(e.memo); }), S::wrongValues},
-        {"work-area-assumed-zero", WHEN(c.work == WorkArea::shared),
+        {"work-area-assumed-zero", WHEN(c.cufft.work == WorkArea::shared),
          DO(scaleBy(e, *e.work == std::byte{0} ? 1 : 2)), S::wrongValues},
         {"second-execution-skipped", WHEN(is(c, SizeClass::largePrime) && c.precision == Precision::f64),
          DO(if (e.earlier != 1) { e.run(); }), S::secondExecution},
-        {"graph-replay-stale", WHEN(c.graph && c.batch > 1), DO(if (e.earlier == 0) { e.run(); }), S::secondExecution},
+        {"graph-replay-stale", WHEN(c.cufft.graph && c.batch > 1), DO(if (e.earlier == 0) { e.run(); }), S::secondExecution},
         {"last-bit-unrepeatable", WHEN(is(c, SizeClass::odd) && c.precision == Precision::f32),
          DO(e.run(); *e.at.out ^= std::byte(e.earlier % 2)), S::secondExecution},
         {"members-paired", WHEN(c.kind == Kind::r2c && c.batch > 1 && length(c) % 2 == 1), pairMembers, S::crossTalk},
         {"scratch-shared-by-threads", WHEN(c.kind == Kind::c2r && c.points() < 4096), shareScratch, S::threadRace},
         {"write-past-the-end", WHEN(c.kind == Kind::c2r && is(c, SizeClass::smallPrime)), writePastEnd, S::strayWrite},
         {"write-before-the-start", WHEN(c.inplace && c.in.offset == 0 && rank(c, 2)), DO(writeAt(e, e.at.out - 2)), S::strayWrite},
-        {"work-area-overrun", WHEN(c.work == WorkArea::caller && is(c, SizeClass::largeFactor)),
+        {"work-area-overrun", WHEN(c.cufft.work == WorkArea::caller && is(c, SizeClass::largeFactor)),
          DO(writeAt(e, e.work + e.workSize)), S::strayWrite},
         {"strided-output-as-scratch", WHEN(c.kind == Kind::r2c && c.shape == Shape{124} && c.out.stride > 1 && outputLayout(c).hasGaps()),
          DO(const Layout out = outputLayout(e.c); std::memset(e.at.out, 0, out.count() * out.element.bytes()); e.run()), S::gapWrite},
         {"row-padding-cleared", WHEN(c.kind == Kind::c2r && !c.inplace && rank(c, 1) && c.batch > 1 && !c.out.stride && c.out.dist == length(c) + 2),
          DO(writeAt(e, e.at.out + length(e.c) * scalarBytes(e.c.precision))), S::gapWrite},
         {"input-as-scratch", WHEN(c.kind == Kind::r2c && !c.inplace && rank(c, 3)), DO(writeAt(e, e.at.in)), S::inputModified},
-        {"legal-plan-refused", WHEN(c.planner == Planner::many64 && rank(c, 3)),
-         [](Run) { throw LibraryError("execute", 6, "EXEC_FAILED"); }, S::libraryError},
+        {"legal-plan-refused", WHEN(c.gpu.planner == Planner::many64 && rank(c, 3)),
+         [](Run) { throw backends::LibraryError("execute", 6, "EXEC_FAILED"); }, S::libraryError},
         {"crash-at-length-one", WHEN(c.points() == 1 && is16Bit(c.precision) && c.advancedLayout()), crash, S::crash},
         {"crash-in-destroy", WHEN(c.in.stride == 5 && rank(c, 1)), DO(e.run()), S::crash, true},
         {"memory-leaked", WHEN(is(c, SizeClass::largeFactor)), leak, S::leak},
@@ -171,14 +171,14 @@ const std::vector<Mutant>& plantedFaults() {
         {"crash", WHEN(length(c) % 37 == 0), crash, Symptom::crash},
         {"hang", WHEN(length(c) % 11 == 0), hang, Symptom::timeout},
         {"killed", WHEN(length(c) == 13), [](Run) { std::raise(SIGKILL); }, Symptom::crash},
-        {"out-of-memory", WHEN(length(c) == 13), [](Run) { throw LibraryError("plan", 2, "no room", Shortage::yes); }, Symptom::crash},
+        {"out-of-memory", WHEN(length(c) == 13), [](Run) { throw backends::LibraryError("plan", 2, "no room", backends::Shortage::yes); }, Symptom::crash},
         {"internal-error", WHEN(length(c) >= 13),
-         [](Run) { throw LibraryError("dft", -217, "CUFFT_INTERNAL_ERROR", Shortage::ifMemoryIsLow); }, Symptom::libraryError},
+         [](Run) { throw backends::LibraryError("dft", -217, "CUFFT_INTERNAL_ERROR", backends::Shortage::ifMemoryIsLow); }, Symptom::libraryError},
         {"our-own-error", WHEN(length(c) == 13), [](Run) { throw std::logic_error("a slip"); }, Symptom::crash},
         {"later-rows-wrong", WHEN(c.inplace && !c.advancedLayout()), EACH(i < bins(e.c) ? y[i] : y[i - bins(e.c)]), Symptom::wrongValues},
         {"padding-cleared", WHEN(c.kind == Kind::c2r && c.out.dist), DO(writeAt(e, e.at.out + length(e.c) * 4)), Symptom::gapWrite},
         {"divided-by-batch", WHEN(c.scale), DO(scaleBy(e, 1.0L / e.c.batch)), Symptom::wrongValues},
-        {"sticky", WHEN(length(c) % 7 == 0), [](Run) { throw LibraryError("execute", 700, "illegal address"); }, Symptom::gpuFault},
+        {"sticky", WHEN(length(c) % 7 == 0), [](Run) { throw backends::LibraryError("execute", 700, "illegal address"); }, Symptom::gpuFault},
     };
     return all;
 }
@@ -190,7 +190,7 @@ const std::vector<Mutant>& faultsOfAnyCase() {
         {"always-slightly-off", WHEN(true), DO(scaleBy(e, 1 + 8 * errorLimit(ErrorModel::cufft, e.c))), Symptom::wrongValues},
         {"always-times-1000", WHEN(true), DO(scaleBy(e, 1000)), Symptom::wrongValues},
         {"always-writes-before-the-input", WHEN(true), DO(writeAt(e, e.at.in - inputLayout(e.c).offsetBytes() - 2)), Symptom::strayWrite},
-        {"always-error-99", WHEN(true), [](Run) { throw LibraryError("execute", 99, "new"); }, Symptom::libraryError},
+        {"always-error-99", WHEN(true), [](Run) { throw backends::LibraryError("execute", 99, "new"); }, Symptom::libraryError},
         {"always-aborts", WHEN(true), [](Run) { std::abort(); }, Symptom::crash},
     };
     return all;

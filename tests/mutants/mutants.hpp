@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/backend.hpp"
-#include "core/layout.hpp"
+#include "backends/interface/backend.hpp"
+#include "core/case/layout.hpp"
 
 namespace fftcheck {
 
 /// One call of a correct plan, in a mutant's hands.
 struct Execution {
     const Case& c;
-    Operands at;
+    backends::Operands at;
     /// Earlier executions of this plan.
     int earlier;
     std::byte* work;

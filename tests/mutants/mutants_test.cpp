@@ -1,9 +1,9 @@
+#include "fixtures/checks.hpp"
 #include "fixtures/fixture_file.hpp"
 #include "fixtures/matching.hpp"
-#include "properties/property.hpp"
-#include "runner/paths.hpp"
-#include "runner/pool.hpp"
-#include "runner/schedule.hpp"
+#include "runner/host/paths.hpp"
+#include "runner/pool/pool.hpp"
+#include "runner/schedule/schedule.hpp"
 #include "tests/mutants/mutants.hpp"
 
 #include <gtest/gtest.h>
@@ -13,42 +13,42 @@ namespace {
 
 constexpr Index mostElementsForMutants = 1 << 17;
 
-const std::vector<Fixture>& shippedFixtures() {
+const std::vector<fixtures::Fixture>& shippedFixtures() {
     static const auto all = [] {
-        std::vector<Fixture> fixtures;
-        loadFixtures(builtInFixturesFolder(), fixtures);
+        std::vector<fixtures::Fixture> fixtures;
+        fixtures::loadFixtures(runner::builtInFixturesFolder(), fixtures);
         return fixtures;
     }();
     return all;
 }
 
-std::vector<Job> standardJobs() {
-    RunOptions options;
-    options.tier = Tier::standard;
-    auto jobs = Schedule(options, describeBackend(FFTCHECK_MUTANT_MODULE)).nextRound();
-    const auto isLarge = [](const Job& job) { return job.subject.elements() > mostElementsForMutants; };
+std::vector<runner::Job> standardJobs() {
+    runner::RunOptions options;
+    options.tier = runner::Tier::standard;
+    auto jobs = runner::Schedule(options, runner::describeBackend(FFTCHECK_MUTANT_MODULE)).nextRound();
+    const auto isLarge = [](const runner::Job& job) { return job.subject.elements() > mostElementsForMutants; };
     jobs.erase(std::remove_if(jobs.begin(), jobs.end(), isLarge), jobs.end());
     return jobs;
 }
 
 /// Judges a result as if it came from this version of that backend's library.
 Result judgedAs(Result result, const std::string& backend, const std::string& version,
-                const std::vector<Fixture>& fixtures = shippedFixtures()) {
+                const std::vector<fixtures::Fixture>& fixtures = shippedFixtures()) {
     result.backend = backend;
-    matchKnownDefects(result, fixtures, {{"version", version}});
+    fixtures::matchKnownDefects(result, fixtures, {{"version", version}});
     return result;
 }
 
 /// Runs the standard tier's cases for cuFFT, less the large ones, up to the first failure that no fixture explains.
 std::optional<Result> firstKill() {
-    RunOptions options;
-    const BackendInfo backend = describeBackend(FFTCHECK_MUTANT_MODULE);
+    runner::RunOptions options;
+    const runner::ChosenBackend backend = runner::describeBackend(FFTCHECK_MUTANT_MODULE);
     const auto jobs = standardJobs();
 
     options.workers.jobs = 1; // so that the first kill is the same every time
     std::optional<Result> kill;
     std::size_t passes = 0;
-    Pool(backend, options.workers).run(jobs, [&](std::size_t /*job*/, const Result& result) {
+    runner::Pool(backend, options.workers).run(jobs, [&](std::size_t /*job*/, const Result& result) {
         passes += result.status == Status::pass ? 1 : 0;
         kill = !kill && isFailure(result.status) && isFailure(judgedAs(result, "cufft", "12.0.0.61").status) ? result
                                                                                                              : kill;
@@ -75,19 +75,19 @@ INSTANTIATE_TEST_SUITE_P(All, Mutants, testing::Range<std::size_t>(0, mutants().
                          [](const auto& info) { return join(split(mutants()[info.param].name, "-"), "_"); });
 
 /// For each fixture whose defect is in a transform: its examples, then the tier's cases within its predicate.
-std::map<const Fixture*, std::vector<Job>> jobsWithinPredicates() {
-    std::map<const Fixture*, std::vector<Job>> within;
-    for (const Fixture& fixture : shippedFixtures()) {
+std::map<const fixtures::Fixture*, std::vector<runner::Job>> jobsWithinPredicates() {
+    std::map<const fixtures::Fixture*, std::vector<runner::Job>> within;
+    for (const fixtures::Fixture& fixture : shippedFixtures()) {
         for (const Case& example : fixture.examples) {
-            if (!isProbe(fixture.check) && example.hasRightAnswer() && example.elements() <= mostElementsForMutants) {
-                within[&fixture].push_back({example, {fixture.check}});
+            if (fixture.check->isProperty() && !fixture.check->probes && example.hasRightAnswer() &&
+                example.elements() <= mostElementsForMutants) {
+                within[&fixture].push_back({example, {fixture.check->name}});
             }
         }
     }
-    for (const Job& job : standardJobs()) {
-        const Fields fields = fieldsOf(job.subject);
+    for (const runner::Job& job : standardJobs()) {
         for (auto& [fixture, jobs] : within) {
-            if (contains(job.checks, fixture->check) && fixture->when.holds(fields)) {
+            if (contains(job.checks, fixture->check->name) && fixture->when.holds(job.subject)) {
                 jobs.push_back(job);
             }
         }
@@ -96,13 +96,14 @@ std::map<const Fixture*, std::vector<Job>> jobsWithinPredicates() {
 }
 
 /// The fixtures within whose predicates the mutant fails, and is excused every time.
-Strings fixturesThatHide(const Mutant& mutant, const std::map<const Fixture*, std::vector<Job>>& within, int& tried) {
+Strings fixturesThatHide(const Mutant& mutant,
+                         const std::map<const fixtures::Fixture*, std::vector<runner::Job>>& within, int& tried) {
     constexpr std::size_t mostTried = 12;
     setenv(mutantVariable, mutant.name.c_str(), 1);
-    Pool pool(describeBackend(FFTCHECK_MUTANT_MODULE), {});
+    runner::Pool pool(runner::describeBackend(FFTCHECK_MUTANT_MODULE), {});
     Strings hiding;
     for (const auto& entry : within) {
-        const Fixture& fixture = *entry.first;
+        const fixtures::Fixture& fixture = *entry.first;
         bool failed = false;
         bool died = false;
         std::size_t count = 0;

@@ -1,6 +1,7 @@
-#include "core/case_text.hpp"
-#include "core/text_file.hpp"
-#include "runner/tiers.hpp"
+#include "core/case/case_file.hpp"
+#include "core/case/case_text.hpp"
+#include "core/support/text_file.hpp"
+#include "runner/schedule/tiers.hpp"
 #include "tests/scratch.hpp"
 
 #include <gtest/gtest.h>
@@ -87,8 +88,8 @@ TEST(CaseText, BadInputNamesTheWordAndWhatWasExpected) {
 }
 
 TEST(CaseText, EveryGeneratedCaseSurvivesItsText) {
-    for (const auto dialect : {BuiltInBackend::cufft, BuiltInBackend::opencv}) {
-        for (const Job& job : tierJobs(Tier::standard, dialect, 3)) {
+    for (const auto api : {Api::cufft, Api::opencvGpu}) {
+        for (const runner::Job& job : runner::tierJobs(runner::Tier::standard, api, 3)) {
             const std::string text = caseText(job.subject);
             ASSERT_EQ(caseText(parseCase(text)), text);
         }

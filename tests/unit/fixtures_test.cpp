@@ -1,8 +1,8 @@
-#include "core/case_text.hpp"
+#include "core/case/case_text.hpp"
 #include "fixtures/fixture_file.hpp"
 #include "fixtures/matching.hpp"
-#include "runner/blame.hpp"
-#include "runner/paths.hpp"
+#include "runner/host/paths.hpp"
+#include "runner/triage/layers.hpp"
 #include "tests/scratch.hpp"
 
 #include <gtest/gtest.h>
@@ -37,7 +37,7 @@ Result matched(const char* text, const std::vector<Symptom>& symptoms, const cha
     if (result.backend != "fftw") {
         facts["cufft_version"] = version;
     }
-    matchKnownDefects(result, {parseFixture(gapFixture, "gaps.toml")}, facts);
+    fixtures::matchKnownDefects(result, {fixtures::parseFixture(gapFixture, "gaps.toml")}, facts);
     return result;
 }
 
@@ -50,13 +50,13 @@ TEST(KnownDefects, AreKnownBelowTheFixAndRegressionsFromIt) {
     EXPECT_EQ(fixed.status, Status::fail);
     EXPECT_CONTAINS(fixed.message(), "regression of 'gaps'");
 
-    const Fixture fixture = parseFixture(gapFixture, "gaps.toml");
+    const fixtures::Fixture fixture = fixtures::parseFixture(gapFixture, "gaps.toml");
     const Result clean = matched("r2c f32 124 ostride=2", {}, "12.0.0");
     const auto seen = [](const Result& r) { return std::pair(r.status, r.fixture); };
-    EXPECT_EQ(fixtureVerdict(fixture, {seen(old), seen(clean)}), "reproduced");
-    EXPECT_EQ(fixtureVerdict(fixture, {seen(fixed), seen(clean)}), "regressed");
-    EXPECT_EQ(fixtureVerdict(fixture, {seen(clean)}), "absent");
-    EXPECT_EQ(fixtureVerdict(fixture, {}), "not run");
+    EXPECT_EQ(fixtures::fixtureVerdict(fixture, {seen(old), seen(clean)}), "reproduced");
+    EXPECT_EQ(fixtures::fixtureVerdict(fixture, {seen(fixed), seen(clean)}), "regressed");
+    EXPECT_EQ(fixtures::fixtureVerdict(fixture, {seen(clean)}), "absent");
+    EXPECT_EQ(fixtures::fixtureVerdict(fixture, {}), "not run");
 }
 
 TEST(KnownDefects, HideNoOtherCaseSymptomOrLibrary) {
@@ -91,29 +91,31 @@ TEST(FixtureFiles, ErrorsGiveTheFileLineAndKey) {
         {"fix = \"Upgrade.\"", "", "f.toml:1: key 'fix'"},
         {"\"a test\"", "a test", "f.toml:2: in 'source = a test'"}};
     for (const auto& fault : faults) {
-        EXPECT_CONTAINS(complaintOf([&] { parseFixture(join(split(gapFixture, fault[0]), fault[1]), "f.toml"); }),
-                        fault[2]);
+        EXPECT_CONTAINS(
+            complaintOf([&] { fixtures::parseFixture(join(split(gapFixture, fault[0]), fault[1]), "f.toml"); }),
+            fault[2]);
     }
 }
 
 TEST(FixtureFiles, EveryBuiltInExampleMeetsItsOwnPredicate) {
-    std::vector<Fixture> fixtures;
-    loadFixtures(builtInFixturesFolder(), fixtures);
+    std::vector<fixtures::Fixture> fixtures;
+    fixtures::loadFixtures(runner::builtInFixturesFolder(), fixtures);
     EXPECT_GE(fixtures.size(), 30U);
-    for (const Fixture& fixture : fixtures) {
+    for (const fixtures::Fixture& fixture : fixtures) {
         for (const Case& example : fixture.examples) {
             EXPECT_TRUE(fixture.when.alternatives.empty() || fixture.when.holds(example))
                 << fixture.id << ": " << caseText(example);
         }
     }
-    EXPECT_CONTAINS(complaintOf([&] { loadFixtures(builtInFixturesFolder(), fixtures); }), "already called");
+    EXPECT_CONTAINS(complaintOf([&] { fixtures::loadFixtures(runner::builtInFixturesFolder(), fixtures); }),
+                    "already called");
 }
 
 TEST(Layers, TheEquivalentIsWhatOpenCvAsksOfCufft) {
-    const auto equivalent = [](const char* text) { return caseText(cufftEquivalents(parseCase(text)).at(0)); };
+    const auto equivalent = [](const char* text) { return caseText(runner::cufftEquivalents(parseCase(text)).at(0)); };
     EXPECT_EQ(equivalent("r2c f32 39 batch=2 idist=64 scale plan=object stream"), "r2c f32 39 batch=2 plan=simple");
     EXPECT_EQ(equivalent("conv f32 3000x20 kernel=5x5"), "r2c f32 1024x512");
-    EXPECT_TRUE(cufftEquivalents(parseCase("mul f32 4x4")).empty());
+    EXPECT_TRUE(runner::cufftEquivalents(parseCase("mul f32 4x4")).empty());
 }
 
 } // namespace

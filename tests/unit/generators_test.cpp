@@ -1,11 +1,11 @@
-#include "core/case_text.hpp"
-#include "core/layout.hpp"
-#include "core/neighbours.hpp"
+#include "core/case/case_text.hpp"
+#include "core/case/layout.hpp"
+#include "core/case/neighbours.hpp"
 #include "properties/generators/draw.hpp"
 #include "properties/generators/transforms.hpp"
-#include "runner/budget.hpp"
-#include "runner/schedule.hpp"
-#include "runner/tiers.hpp"
+#include "runner/pool/budget.hpp"
+#include "runner/schedule/schedule.hpp"
+#include "runner/schedule/tiers.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -14,26 +14,26 @@
 namespace fftcheck {
 namespace {
 
-std::set<std::string> textsOf(const std::vector<Job>& jobs) {
+std::set<std::string> textsOf(const std::vector<runner::Job>& jobs) {
     std::set<std::string> texts;
-    for (const Job& job : jobs) {
+    for (const runner::Job& job : jobs) {
         texts.insert(caseText(job.subject));
     }
     return texts;
 }
 
 TEST(Tiers, OneSeedGivesTheSameCasesEverywhere) {
-    const auto texts = textsOf(tierJobs(Tier::smoke, BuiltInBackend::cufft, 1));
+    const auto texts = textsOf(runner::tierJobs(runner::Tier::smoke, Api::cufft, 1));
     const std::string all = join({texts.begin(), texts.end()}, "\n");
     EXPECT_EQ(digestOf(all), 3287036287725324824U) << "changes only when a generator does";
-    EXPECT_NE(textsOf(tierJobs(Tier::smoke, BuiltInBackend::cufft, 2)), texts);
+    EXPECT_NE(textsOf(runner::tierJobs(runner::Tier::smoke, Api::cufft, 2)), texts);
 }
 
 TEST(Tiers, SmokeHasEverySizeClassAndTheFoundingSizes) {
-    for (const auto& name : namesOf(BuiltInBackend{})) {
-        const auto jobs = tierJobs(Tier::smoke, *findNamed<BuiltInBackend>(name), 1);
+    for (const auto& name : namesIn(backends::builtInBackends())) {
+        const auto jobs = runner::tierJobs(runner::Tier::smoke, backends::descriptorOf(name).casesOf, 1);
         std::set<SizeClass> classes;
-        for (const Job& job : jobs) {
+        for (const runner::Job& job : jobs) {
             classes.insert(sizeClassOf(job.subject.shape));
         }
         EXPECT_EQ(classes.size(), namesOf(SizeClass{}).size()) << name;
@@ -44,21 +44,21 @@ TEST(Tiers, SmokeHasEverySizeClassAndTheFoundingSizes) {
 }
 
 TEST(Tiers, StandardAndFullAreAsLargeAsPromised) {
-    const auto standard = textsOf(tierJobs(Tier::standard, BuiltInBackend::cufft, 1));
+    const auto standard = textsOf(runner::tierJobs(runner::Tier::standard, Api::cufft, 1));
     EXPECT_GE(standard.size(), 5000U);
     EXPECT_EQ(standard.count("r2c f32 7716x5364") + standard.count("c2r f32 5400x7776") +
                   standard.count("r2c f64 5364x7716"),
               3U);
-    EXPECT_GE(textsOf(tierJobs(Tier::standard, BuiltInBackend::opencv, 1)).size(), 3000U);
+    EXPECT_GE(textsOf(runner::tierJobs(runner::Tier::standard, Api::opencvGpu, 1)).size(), 3000U);
 
-    auto full = tierJobs(Tier::full, BuiltInBackend::cufft, 1);
+    auto full = runner::tierJobs(runner::Tier::full, Api::cufft, 1);
     const auto texts = textsOf(full);
     for (const char* head : {"c2c f32", "r2c f32", "c2r f32", "c2c f64", "r2c f64", "c2r f64"}) {
         for (int n = 1; n <= 8192; ++n) {
             ASSERT_EQ(texts.count(fmt::format("{} {}", head, n)), 1U);
         }
     }
-    const auto packed = [](const Job& job) {
+    const auto packed = [](const runner::Job& job) {
         return !job.subject.advancedLayout() && job.subject.in.offset == 0 && job.subject.out.offset == 0;
     };
     full.erase(std::remove_if(full.begin(), full.end(), packed), full.end());
@@ -66,7 +66,7 @@ TEST(Tiers, StandardAndFullAreAsLargeAsPromised) {
 }
 
 TEST(Tiers, DrawOnlyLayoutsThatCufftPromises) {
-    for (const Job& job : tierJobs(Tier::standard, BuiltInBackend::cufft, 5)) {
+    for (const runner::Job& job : runner::tierJobs(runner::Tier::standard, Api::cufft, 5)) {
         const Case& c = job.subject;
         ASSERT_TRUE(!c.inplace || sidesCoincide(c)) << caseText(c);
         ASSERT_TRUE(!c.isRealTransform() || (c.kind == Kind::r2c ? c.in : c.out).offset % 2 == 0) << caseText(c);
@@ -74,13 +74,13 @@ TEST(Tiers, DrawOnlyLayoutsThatCufftPromises) {
 }
 
 TEST(Schedule, ShardsDivideATierExactly) {
-    const auto checksOf = [](Shard shard) {
-        RunOptions options;
-        options.tier = Tier::smoke;
+    const auto checksOf = [](runner::Shard shard) {
+        runner::RunOptions options;
+        options.tier = runner::Tier::smoke;
         options.shard = shard;
-        const BackendInfo backend = describeBackend("cufft");
+        const runner::ChosenBackend backend = runner::describeBackend("cufft");
         std::multiset<std::string> checks;
-        for (const Job& job : Schedule(options, backend).nextRound()) {
+        for (const runner::Job& job : runner::Schedule(options, backend).nextRound()) {
             for (const auto& check : job.checks) {
                 checks.insert(caseText(job.subject) + " " + check);
             }
@@ -97,18 +97,18 @@ TEST(Schedule, ShardsDivideATierExactly) {
 }
 
 TEST(Schedule, GivesEachOfManyCasesOnceOverItsRounds) {
-    RunOptions options;
+    runner::RunOptions options;
     options.only = {"accuracy", "linearity"};
     for (const char* range : {"c2c 1..30000", "c2c 20000..40000"}) {
         parseCases(range, [&](const Case& c) { options.cases.add(c); });
     }
-    const BackendInfo backend = describeBackend("fftw");
-    Schedule schedule(options, backend);
+    const runner::ChosenBackend backend = runner::describeBackend("fftw");
+    runner::Schedule schedule(options, backend);
     EXPECT_EQ(schedule.planned(), 80000U);
     Index length = 0;
     for (auto jobs = schedule.nextRound(); !jobs.empty(); jobs = schedule.nextRound()) {
         EXPECT_LT(jobs.size(), 20000U);
-        for (const Job& job : jobs) {
+        for (const runner::Job& job : jobs) {
             ASSERT_EQ(job.subject.points(), ++length);
             ASSERT_EQ(job.checks, options.only);
         }
@@ -117,20 +117,22 @@ TEST(Schedule, GivesEachOfManyCasesOnceOverItsRounds) {
 }
 
 TEST(Schedule, TheSmokeTierFitsInThreeGibibytesOnAGpu) {
-    RunOptions options;
-    options.tier = Tier::smoke;
+    runner::RunOptions options;
+    options.tier = runner::Tier::smoke;
     options.workers.memory = Index{3} << 30;
-    const Budget budget(options.workers, {{"gpu", "any"}, {"gpu_memory_free", INT64_MAX / 2}}, 16, INT64_MAX / 2);
+    const runner::Budget budget(options.workers, {{"gpu", "any"}, {"gpu_memory_free", INT64_MAX / 2}}, 16,
+                                INT64_MAX / 2);
     for (const char* name : {"cufft", "opencv"}) {
-        const BackendInfo backend = describeBackend(name);
-        for (const Job& job : Schedule(options, backend).nextRound()) {
-            EXPECT_TRUE(budget.fits(footprintOf(job, true), 1)) << caseText(job.subject) << " " << job.checks[0];
+        const runner::ChosenBackend backend = runner::describeBackend(name);
+        for (const runner::Job& job : runner::Schedule(options, backend).nextRound()) {
+            EXPECT_TRUE(budget.fits(runner::footprintOf(job, true), 1))
+                << caseText(job.subject) << " " << job.checks[0];
         }
     }
 }
 
 TEST(Neighbours, ServeAsRapidChecksShrinker) {
-    const auto generator = caseGenerator([] { return drawWithLayout({1 << 12, 1 << 12}); });
+    const auto generator = properties::caseGenerator([] { return properties::drawWithLayout({1 << 12, 1 << 12}); });
     const auto fails = [](const Case& c) { return c.shape.back() % 31 == 0 && c.out.stride > 1; };
     int shrunk = 0;
     for (std::uint64_t seed = 0; seed < 1500; ++seed) {
@@ -144,7 +146,7 @@ TEST(Neighbours, ServeAsRapidChecksShrinker) {
 }
 
 TEST(Neighbours, AreWellFormedAndLeadToAnEnd) {
-    for (Case c : CaseSource(1).draw("any", 40, [] { return drawCufftVariant({256, 256}); })) {
+    for (Case c : properties::CaseSource(1).draw("any", 40, [] { return properties::drawCufftVariant({256, 256}); })) {
         const Kind kind = c.kind;
         int steps = 0;
         for (auto next = smallerNeighbours(c); !next.empty(); next = smallerNeighbours(c)) {

@@ -1,5 +1,5 @@
-#include "core/case_text.hpp"
-#include "properties/guarded_buffer.hpp"
+#include "core/case/case_text.hpp"
+#include "properties/harness/guarded_buffer.hpp"
 #include "reference/signals.hpp"
 #include "tests/mutants/model_backend.hpp"
 
@@ -13,9 +13,9 @@ TEST(GuardedBuffer, SeesOneChangedByteAnywhereAtAnySize) {
     ModelBackend backend;
     for (const char* text : {"c2c 100", "c2c 40000", "r2c 1201x1001"}) {
         const Layout layout = inputLayout(parseCase(text));
-        const Array values = makeInput(parseCase(text));
+        const Array values = reference::makeInput(parseCase(text));
         const Index bytes = layout.extentBytes();
-        GuardedBuffer buffer(backend, bytes, Poison::input);
+        properties::GuardedBuffer buffer(backend, bytes, properties::Poison::input);
         for (const Index at : {Index{-1}, Index{0}, bytes / 2, bytes - 1, bytes}) {
             SCOPED_TRACE(fmt::format("{} at {}", text, at));
             buffer.load(layout, values);

@@ -1,5 +1,5 @@
-#include "core/case_text.hpp"
-#include "core/layout.hpp"
+#include "core/case/case_text.hpp"
+#include "core/case/layout.hpp"
 
 #include <gtest/gtest.h>
 #include <set>

@@ -1,8 +1,8 @@
-#include "core/case_text.hpp"
-#include "runner/backends.hpp"
-#include "runner/budget.hpp"
-#include "runner/machine.hpp"
-#include "runner/turns.hpp"
+#include "core/case/case_text.hpp"
+#include "runner/host/machine.hpp"
+#include "runner/pool/budget.hpp"
+#include "runner/pool/pacing.hpp"
+#include "runner/schedule/chosen_backends.hpp"
 #include "tests/scratch.hpp"
 
 #include <gtest/gtest.h>
@@ -16,29 +16,29 @@ TEST(Machine, FindsAGpuByItsHardwareAlone) {
     const Scratch root;
     root.write("sys/bus/pci/devices/0000:00:01.0/vendor", "0x10de\n");
     root.write("sys/bus/pci/devices/0000:00:01.0/class", "0x060400\n");
-    EXPECT_FALSE(Machine(root.path()).hasNvidiaGpu()) << "a bridge is no GPU";
+    EXPECT_FALSE(runner::Machine(root.path()).hasNvidiaGpu()) << "a bridge is no GPU";
     root.write("sys/bus/pci/devices/0000:00:01.0/class", "0x030200\n");
-    EXPECT_TRUE(Machine(root.path()).hasNvidiaGpu());
+    EXPECT_TRUE(runner::Machine(root.path()).hasNvidiaGpu());
 
     const Scratch board;
     board.write("proc/device-tree/model", std::string("Raspberry Pi 5\0", 15));
-    EXPECT_FALSE(Machine(board.path()).hasNvidiaGpu());
+    EXPECT_FALSE(runner::Machine(board.path()).hasNvidiaGpu());
     board.write("etc/nv_tegra_release", "# R36 (release), REVISION: 4.3\n");
-    EXPECT_TRUE(Machine(board.path()).hasNvidiaGpu());
+    EXPECT_TRUE(runner::Machine(board.path()).hasNvidiaGpu());
 }
 
 TEST(Machine, DescribesAJetson) {
     const Scratch root;
     root.write("proc/device-tree/model", std::string("Raspberry Pi 5") + '\0');
-    EXPECT_EQ(Machine(root.path()).facts().count("board"), 0U);
+    EXPECT_EQ(runner::Machine(root.path()).facts().count("board"), 0U);
 
     root.write("proc/device-tree/model", std::string("NVIDIA Jetson AGX Orin Developer Kit") + '\0');
-    EXPECT_EQ(textFact(Machine(root.path()).facts(), "power_mode"), "unknown");
+    EXPECT_EQ(textFact(runner::Machine(root.path()).facts(), "power_mode"), "unknown");
     root.write("etc/nv_tegra_release",
                "# R36 (release), REVISION: 4.3, GCID: 1, BOARD: generic\n# KERNEL_VARIANT: oot\n");
     root.write("var/lib/nvpmodel/status", "pmode:0002 fmode:quiet\n");
     root.write("etc/nvpmodel.conf", "< POWER_MODEL ID=0 NAME=MAXN >\n< POWER_MODEL ID=2 NAME=MODE_30W >\n");
-    const Facts facts = Machine(root.path()).facts();
+    const Facts facts = runner::Machine(root.path()).facts();
     EXPECT_EQ(textFact(facts, "board"), "NVIDIA Jetson AGX Orin Developer Kit");
     EXPECT_EQ(textFact(facts, "l4t"), "36.4.3");
     EXPECT_EQ(textFact(facts, "jetpack"), "6");
@@ -48,30 +48,30 @@ TEST(Machine, DescribesAJetson) {
 TEST(Machine, KeepsWithinItsCgroup) {
     const Scratch root;
     root.write("proc/meminfo", "MemTotal: 9 kB\nMemAvailable: 8388608 kB\n");
-    EXPECT_EQ(Machine(root.path()).availableMemory(), 8 * gibibyte);
+    EXPECT_EQ(runner::Machine(root.path()).availableMemory(), 8 * gibibyte);
 
     root.write("proc/self/cgroup", "0::/ci/job\n");
     root.write("sys/fs/cgroup/ci/job/memory.max", "max\n");
     root.write("sys/fs/cgroup/ci/memory.max", std::to_string(3 * gibibyte));
     root.write("sys/fs/cgroup/ci/memory.stat", fmt::format("anon {}\nfile {}\n", gibibyte, gibibyte));
     root.write("sys/fs/cgroup/ci/cpu.max", "50000 100000\n");
-    EXPECT_EQ(Machine(root.path()).availableMemory(), 2 * gibibyte);
-    EXPECT_EQ(Machine(root.path()).usableCores(), 1);
+    EXPECT_EQ(runner::Machine(root.path()).availableMemory(), 2 * gibibyte);
+    EXPECT_EQ(runner::Machine(root.path()).usableCores(), 1);
 
     root.write("proc/self/cgroup", "4:memory:/\n3:cpu,cpuacct:/\n");
     root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", std::to_string(gibibyte));
-    EXPECT_EQ(Machine(root.path()).availableMemory(), gibibyte);
+    EXPECT_EQ(runner::Machine(root.path()).availableMemory(), gibibyte);
 }
 
 TEST(Backends, AnOpenCvWithoutCudaCostsOnlyItsOwnBackend) {
-    const Build jetPack{true, "4.8.0", false};
-    EXPECT_EQ(whyNotBuilt(BuiltInBackend::cufft, jetPack), "");
-    EXPECT_CONTAINS(whyNotBuilt(BuiltInBackend::opencv, jetPack), "OpenCV 4.8.0 was built without CUDA");
-    EXPECT_CONTAINS(whyNotBuilt(BuiltInBackend::opencv, jetPack), "--with-opencv-cuda");
+    const backends::Build jetPack{true, "4.8.0", false};
+    EXPECT_EQ(backends::descriptorOf("cufft").whyNotBuilt(jetPack), "");
+    EXPECT_CONTAINS(backends::descriptorOf("opencv").whyNotBuilt(jetPack), "OpenCV 4.8.0 was built without CUDA");
+    EXPECT_CONTAINS(backends::descriptorOf("opencv").whyNotBuilt(jetPack), "--with-opencv-cuda");
 
     const Scratch board;
     board.write("etc/nv_tegra_release", "# R36 (release), REVISION: 4.3\n");
-    const auto chosen = chooseBackends({}, Machine(board.path()));
+    const auto chosen = runner::chooseBackends({}, runner::Machine(board.path()));
     ASSERT_EQ(chosen.size(), 2U) << "hardware rules out the CPU fallback";
     EXPECT_TRUE(chosen[0].name == "cufft" && chosen[0].required);
     EXPECT_TRUE(chosen[1].name == "opencv" && !chosen[1].required);
@@ -81,7 +81,7 @@ TEST(Budget, SizesThePoolToTheScarcestThing) {
     const auto workers = [](Index gpuFree, Index host, const Facts& more = {}) {
         Facts facts{{"gpu", "any"}, {"gpu_memory_free", gpuFree}};
         facts.insert(more.begin(), more.end());
-        return Budget({}, facts, 16, host).workers();
+        return runner::Budget({}, facts, 16, host).workers();
     };
     EXPECT_EQ(workers(80 * gibibyte, 128 * gibibyte), 16);
     EXPECT_EQ(workers(4 * gibibyte, 128 * gibibyte), 3);
@@ -91,7 +91,9 @@ TEST(Budget, SizesThePoolToTheScarcestThing) {
 }
 
 TEST(Turns, LightJobsShareTheGpuOnlyBesideOnesThatAreHeldUp) {
-    const auto mayStart = [](const std::vector<RunningJob>& running) { return secondsUntilTurn(running) == 0; };
+    const auto mayStart = [](const std::vector<runner::RunningJob>& running) {
+        return runner::secondsUntilNextStart(running) == 0;
+    };
     EXPECT_TRUE(mayStart({}));
     EXPECT_FALSE(mayStart({{0.001, false}}));
     EXPECT_TRUE(mayStart({{0.01, false}}));
@@ -99,7 +101,7 @@ TEST(Turns, LightJobsShareTheGpuOnlyBesideOnesThatAreHeldUp) {
     EXPECT_FALSE(mayStart({{0.01, true}, {0.02, true}, {0.04, true}})) << "slow only because they share";
     EXPECT_TRUE(mayStart({{0.01, true}, {0.3, true}}));
     EXPECT_FALSE(mayStart({{0.001, true}, {0.3, true}}));
-    std::vector<RunningJob> compiling(8, {0.3, true});
+    std::vector<runner::RunningJob> compiling(8, {0.3, true});
     compiling.push_back({0.001, true});
     EXPECT_TRUE(mayStart(compiling));
 }

@@ -1,7 +1,7 @@
-#include "core/case_text.hpp"
-#include "core/deviation.hpp"
-#include "core/limits.hpp"
-#include "core/size_class.hpp"
+#include "core/case/case_text.hpp"
+#include "core/case/size_class.hpp"
+#include "core/numerics/deviation.hpp"
+#include "core/numerics/limits.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,17 +1,18 @@
 // Seeded properties of the files that people and fftcheck write: what was written comes back, and whatever else is
 // given is either read or refused with BadInput. Any other exception fails the test.
 
-#include "core/json.hpp"
-#include "core/text_file.hpp"
+#include "core/case/case_file.hpp"
+#include "core/results/json.hpp"
+#include "core/support/text_file.hpp"
 #include "fixtures/fixture_file.hpp"
 #include "fixtures/matching.hpp"
 #include "properties/generators/draw.hpp"
 #include "properties/generators/transforms.hpp"
 #include "reports/comparison.hpp"
 #include "reports/folder.hpp"
-#include "reports/json_report.hpp"
-#include "reports/terminal.hpp"
-#include "runner/paths.hpp"
+#include "reports/formats/json_report.hpp"
+#include "reports/formats/terminal.hpp"
+#include "runner/host/paths.hpp"
 #include "tests/scratch.hpp"
 
 #include <gtest/gtest.h>
@@ -58,7 +59,9 @@ TEST(Parsers, ACaseFileGivesBackItsCasesOrIsRefused) {
     std::mt19937 random(1);
     int refused = 0;
     for (std::uint64_t seed = 0; seed < 300; ++seed) {
-        const auto cases = CaseSource(seed).draw("any", 5, [] { return drawCufftVariant({4096, 4096}); });
+        const auto cases = properties::CaseSource(seed).draw("any", 5, [] {
+            return properties::drawCufftVariant({4096, 4096});
+        });
         const std::string text = savedByHand(cases, random);
         std::size_t count = 0;
         CaseFile(scratch.write("cases", text)).forEachCase([&](const Case& c) {
@@ -77,16 +80,17 @@ TEST(Parsers, ACaseFileGivesBackItsCasesOrIsRefused) {
 
 TEST(Parsers, ADamagedFixtureIsUsableOrRefused) {
     std::mt19937 random(1);
-    const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(builtInFixturesFolder()), {});
+    const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(runner::builtInFixturesFolder()),
+                                                {});
     std::size_t refused = 0;
     for (const auto& file : files) {
         for (int draw = 0; draw < 100; ++draw) {
             const std::string text = damagedCopy(readTextFile(file), random);
             const auto complaint = complaintOf([&] {
-                const Fixture fixture = parseFixture(text, "mine.toml");
-                Result result{"cufft", fixture.check, "r2c f32 62x3 batch=2 ostride=2"};
+                const fixtures::Fixture fixture = fixtures::parseFixture(text, "mine.toml");
+                Result result{"cufft", fixture.check->name, "r2c f32 62x3 batch=2 ostride=2"};
                 result.add(fixture.signs.symptoms.empty() ? Symptom::crash : fixture.signs.symptoms[0], "any");
-                matchKnownDefects(result, {fixture}, {{"version", "12.0.0"}});
+                fixtures::matchKnownDefects(result, {fixture}, {{"version", "12.0.0"}});
                 EXPECT_NE(result.status, Status::pass);
             });
             EXPECT_TRUE(complaint.empty() || complaint.find("mine.toml") != std::string::npos) << complaint;
@@ -98,7 +102,7 @@ TEST(Parsers, ADamagedFixtureIsUsableOrRefused) {
 
 TEST(Parsers, AReportWithAnyValueChangedIsUsableOrRefused) {
     const Scratch scratch;
-    const Report stored = readReport(FFTCHECK_TEST_DATA "/schema-1");
+    const Report stored = reports::readReport(FFTCHECK_TEST_DATA "/schema-1");
     const Json whole = Json::parse(readTextFile(FFTCHECK_TEST_DATA "/schema-1/report.json"));
     const Json leaves = whole.flatten();
     const Json values =
@@ -112,14 +116,14 @@ TEST(Parsers, AReportWithAnyValueChangedIsUsableOrRefused) {
         changed[place] = pickFrom(values, random);
         SCOPED_TRACE(place.to_string() + " = " + changed[place].dump());
         Report report;
-        if (!complaintOf([&] { report = parseJsonReport(changed.dump(), "r.json"); }).empty()) {
+        if (!complaintOf([&] { report = reports::parseJsonReport(changed.dump(), "r.json"); }).empty()) {
             ++refused;
             continue;
         }
-        ASSERT_NO_THROW(writeReportFiles(report, scratch.path()));
-        EXPECT_EQ(readReport(scratch.path()).results.size(), stored.results.size());
-        EXPECT_NO_THROW(summaryText(report, countsText(report), true) +
-                        comparisonText(compareReports(stored, report), true));
+        ASSERT_NO_THROW(reports::writeReportFiles(report, scratch.path()));
+        EXPECT_EQ(reports::readReport(scratch.path()).results.size(), stored.results.size());
+        EXPECT_NO_THROW(reports::summaryText(report, reports::countsText(report), true) +
+                        reports::comparisonText(reports::compareReports(stored, report), true));
     }
     EXPECT_GT(refused, 500);
 }

@@ -1,7 +1,7 @@
-#include "core/case_text.hpp"
-#include "core/deviation.hpp"
-#include "core/layout.hpp"
-#include "core/limits.hpp"
+#include "core/case/case_text.hpp"
+#include "core/case/layout.hpp"
+#include "core/numerics/deviation.hpp"
+#include "core/numerics/limits.hpp"
 #include "reference/ccs.hpp"
 #include "reference/outer_products.hpp"
 #include "reference/signals.hpp"
@@ -15,7 +15,7 @@ namespace {
 
 /// By the definition, in long double.
 Array directDft(const Case& c, const Array& input) {
-    const Array x = c.kind == Kind::c2r ? fullSpectrum(input, c.shape) : input.copy();
+    const Array x = c.kind == Kind::c2r ? reference::fullSpectrum(input, c.shape) : input.copy();
     const Shape dims = outputDims(c);
     return Array::generate({Precision::extended, c.kind != Kind::c2r}, product(dims) * c.batch, [&](Index i) {
         const Shape k = positionOf(i % product(dims), dims);
@@ -43,8 +43,8 @@ TEST(Reference, IsFarCloserToADirectDftThanAnyLimit) {
             for (const char* precision : {"f16", "f32", "f64"}) {
                 Case c = parseCase(fmt::format("{} {} {}", kind, precision, rest));
                 c.inverse = c.kind == Kind::c2c && c.batch > 1;
-                const Array x = makeInput(c);
-                EXPECT_LT(deviationOf(referenceTransform(c, x), directDft(c, x)).relativeL2(),
+                const Array x = reference::makeInput(c);
+                EXPECT_LT(deviationOf(reference::rightTransform(c, x), directDft(c, x)).relativeL2(),
                           errorLimit(ErrorModel::cufft, c) / 200)
                     << caseText(c);
             }
@@ -53,22 +53,25 @@ TEST(Reference, IsFarCloserToADirectDftThanAnyLimit) {
 }
 
 TEST(Reference, MatchesClosedForms) {
-    const Array spectrum = referenceTransform(parseCase("r2c f32 4"), realsOf({1, 2, 3, 4}));
+    const Array spectrum = reference::rightTransform(parseCase("r2c f32 4"), realsOf({1, 2, 3, 4}));
     EXPECT_EQ(spectrum[0], Value(10));
     EXPECT_EQ(spectrum[1], Value(-2, 2));
     EXPECT_EQ(spectrum[2], Value(-2));
 
     const Array image = realsOf({1, 2, 3}).converted(Precision::f32);
     const Array kernel = realsOf({1, 10});
-    EXPECT_TRUE(referenceResult(parseCase("conv f32 3 kernel=2"), image, kernel).sameBits(realsOf({12, 23})));
-    EXPECT_TRUE(referenceResult(parseCase("conv f32 3 kernel=2 conj"), image, kernel).sameBits(realsOf({21, 32})));
+    EXPECT_TRUE(reference::rightResult(parseCase("conv f32 3 kernel=2"), image, kernel).sameBits(realsOf({12, 23})));
+    EXPECT_TRUE(
+        reference::rightResult(parseCase("conv f32 3 kernel=2 conj"), image, kernel).sameBits(realsOf({21, 32})));
 }
 
 TEST(Reference, ShiftsAsNumpyDoes) {
     const Array five = realsOf({0, 1, 2, -2, -1});
-    EXPECT_TRUE(rotated(five, {5}, fftshiftRotation({5}, false)).sameBits(realsOf({-2, -1, 0, 1, 2})));
-    EXPECT_TRUE(rotated(realsOf({-2, -1, 0, 1, 2}), {5}, fftshiftRotation({5}, true)).sameBits(five));
-    EXPECT_TRUE(rotated(realsOf({0, 1, 2, 3, 4, 5}), {2, 3}, fftshiftRotation({2, 3}, false))
+    EXPECT_TRUE(
+        reference::rotated(five, {5}, reference::fftshiftRotation({5}, false)).sameBits(realsOf({-2, -1, 0, 1, 2})));
+    EXPECT_TRUE(
+        reference::rotated(realsOf({-2, -1, 0, 1, 2}), {5}, reference::fftshiftRotation({5}, true)).sameBits(five));
+    EXPECT_TRUE(reference::rotated(realsOf({0, 1, 2, 3, 4, 5}), {2, 3}, reference::fftshiftRotation({2, 3}, false))
                     .sameBits(realsOf({5, 3, 4, 2, 0, 1})));
 }
 
@@ -76,11 +79,11 @@ TEST(Reference, GivesALargeBatchWhatItGivesEachMember) {
     for (const char* text : {"r2c 31x45", "c2r 31x45", "c2r 30x46", "c2c 31x45"}) {
         Case many = parseCase(text);
         many.batch = parallelThreshold / many.points() + 1;
-        const Array input = makeInput(many);
-        const Array output = referenceTransform(many, input);
+        const Array input = reference::makeInput(many);
+        const Array output = reference::rightTransform(many, input);
         const Index inSize = input.size() / many.batch;
         for (const Index member : {Index{0}, many.batch - 1}) {
-            const Array alone = referenceTransform(parseCase(text), input.slice(member * inSize, inSize));
+            const Array alone = reference::rightTransform(parseCase(text), input.slice(member * inSize, inSize));
             ASSERT_EQ(output.size(), alone.size() * many.batch);
             EXPECT_LT(deviationOf(output.slice(member * alone.size(), alone.size()), alone).relativeL2(), 1e-14)
                 << text;
@@ -89,21 +92,22 @@ TEST(Reference, GivesALargeBatchWhatItGivesEachMember) {
 }
 
 TEST(Reference, PacksCcsAndUnpacksIt) {
-    EXPECT_TRUE(packCcs(referenceTransform(parseCase("r2c f32 4"), realsOf({1, 2, 3, 4})), {4})
+    EXPECT_TRUE(reference::packCcs(reference::rightTransform(parseCase("r2c f32 4"), realsOf({1, 2, 3, 4})), {4})
                     .sameBits(realsOf({10, -2, 2, -2})));
     parseCases("c2r f64 1..5x2..5 batch=2", [](const Case& c) {
-        const Array half = makeInput(c);
-        EXPECT_EQ(deviationOf(unpackCcs(packCcs(half, c.shape), c.shape), half).relativeL2(), 0) << caseText(c);
+        const Array half = reference::makeInput(c);
+        EXPECT_EQ(deviationOf(reference::unpackCcs(reference::packCcs(half, c.shape), c.shape), half).relativeL2(), 0)
+            << caseText(c);
     });
 }
 
-Array evaluated(const OuterProductSum& sum, const Layout& layout) {
+Array evaluated(const backends::OuterProductSum& sum, const Layout& layout) {
     Shape extents = layout.dims;
     extents.insert(extents.begin(), layout.batch);
     return Array::generate({Precision::f64, layout.element.complex}, layout.count(), [&](Index i) {
         const Shape position = positionOf(i, extents);
         std::complex<double> total;
-        for (int term = 0; term < OuterProductSum::terms; ++term) {
+        for (int term = 0; term < backends::OuterProductSum::terms; ++term) {
             std::complex<double> value = 1;
             for (const auto& factor : sum.factors) {
                 value *= factor.values[term * factor.length + position[factor.coordinate] % factor.length];
@@ -118,23 +122,25 @@ TEST(Reference, OuterProductsAreATransformPairAndExactInF32) {
     for (const char* text :
          {"c2c f32 6x5x4 inverse batch=2", "r2c f32 7x10 batch=3", "c2r f32 4x9", "c2r f32 1049600"}) {
         const Case c = parseCase(text);
-        const OuterProductPair pair = makeOuterProducts(c);
+        const reference::OuterProductPair pair = reference::makeOuterProducts(c);
         const Array x = evaluated(pair.input, inputLayout(c));
         EXPECT_EQ(deviationOf(x.converted(Precision::f32), x).relativeL2(), 0) << text;
-        EXPECT_LT(deviationOf(evaluated(pair.output, outputLayout(c)), referenceTransform(c, x)).relativeL2(), 1e-14)
+        EXPECT_LT(deviationOf(evaluated(pair.output, outputLayout(c)), reference::rightTransform(c, x)).relativeL2(),
+                  1e-14)
             << text;
     }
 }
 
 TEST(Signals, AreTheSameOnEveryMachine) {
-    EXPECT_EQ(makeInput(parseCase("c2c f32 301")).digest(), 14498056090817942407U);
-    EXPECT_NE(makeInput(parseCase("c2c f32 301 seed=1")).digest(), makeInput(parseCase("c2c f32 301")).digest());
+    EXPECT_EQ(reference::makeInput(parseCase("c2c f32 301")).digest(), 14498056090817942407U);
+    EXPECT_NE(reference::makeInput(parseCase("c2c f32 301 seed=1")).digest(),
+              reference::makeInput(parseCase("c2c f32 301")).digest());
 }
 
 TEST(Signals, AreNeverEmptyAndKeepF16Finite) {
     for (const auto& input : namesOf(Input{})) {
         const Case c = parseCase("c2r f16 256x512 input=" + input);
-        const Array y = referenceTransform(c, makeInput(c));
+        const Array y = reference::rightTransform(c, reference::makeInput(c));
         EXPECT_GT(rmsOf(y), 0) << input;
         EXPECT_LT(deviationOf(y, y).peak, largestHalf) << input;
     }

@@ -1,11 +1,11 @@
 // The fixtures, the answers of `affects` and the manual are all held to the measured table.
 
-#include "core/text_file.hpp"
+#include "core/support/text_file.hpp"
 #include "fixtures/fixture_file.hpp"
 #include "releases/advice.hpp"
 #include "releases/naming.hpp"
 #include "releases/table_text.hpp"
-#include "runner/paths.hpp"
+#include "runner/host/paths.hpp"
 #include "tests/scratch.hpp"
 
 #include <gtest/gtest.h>
@@ -15,22 +15,22 @@ namespace {
 
 class MeasuredTable : public testing::Test {
 protected:
-    void SetUp() override { loadFixtures(builtInFixturesFolder(), fixtures); }
+    void SetUp() override { fixtures::loadFixtures(runner::builtInFixturesFolder(), fixtures); }
 
-    const ReleaseTable table = readReleaseTable(builtInReleaseTable());
-    std::vector<Fixture> fixtures;
+    const releases::ReleaseTable table = releases::readReleaseTable(runner::builtInReleaseTable());
+    std::vector<fixtures::Fixture> fixtures;
 };
 
 TEST_F(MeasuredTable, HasEveryReleaseAndEveryDefect) {
-    for (const CufftRelease& release : cufftReleases()) {
-        const ReleaseRow* row = table.find(release.version);
+    for (const backends::CufftRelease& release : backends::cufftReleases()) {
+        const releases::ReleaseRow* row = table.find(release.version);
         ASSERT_NE(row, nullptr) << release.version;
         EXPECT_EQ(row->runs.count("smoke"), 1U) << release.version;
         for (const auto& [name, status] : row->runs) {
             EXPECT_EQ(status, 0) << name << " on " << release.version;
         }
     }
-    for (const Fixture& fixture : fixtures) {
+    for (const fixtures::Fixture& fixture : fixtures) {
         EXPECT_EQ(contains(table.columns, fixture.id), fixture.runsOn("cufft") && !fixture.isReplay()) << fixture.id;
     }
 }
@@ -39,12 +39,12 @@ TEST_F(MeasuredTable, AgreesWithEachFixturesRange) {
     // Others saw these on CUDA 11.7, on a GPU or at a size that the table does not have.
     const Strings seenOnlyElsewhere{"cufft-older-than-gpu on 10.7.2.91", "cufft-real-past-2-31-elements on 10.7.2.91"};
     int compared = 0;
-    for (const Fixture& fixture : fixtures) {
-        for (const ReleaseRow& row : table.rows) {
-            if (const Cell::State state = row.stateOf(fixture.id); state != Cell::State::notRun) {
+    for (const fixtures::Fixture& fixture : fixtures) {
+        for (const releases::ReleaseRow& row : table.rows) {
+            if (const releases::Cell::State state = row.stateOf(fixture.id); state != releases::Cell::State::notRun) {
                 const std::string name = fixture.id + " on " + row.cufft;
                 const bool expected = fixture.isOpenIn(row.cufft) && !contains(seenOnlyElsewhere, name);
-                EXPECT_EQ(state, expected ? Cell::State::present : Cell::State::absent) << name;
+                EXPECT_EQ(state, expected ? releases::Cell::State::present : releases::Cell::State::absent) << name;
                 ++compared;
             }
         }
@@ -54,14 +54,14 @@ TEST_F(MeasuredTable, AgreesWithEachFixturesRange) {
 
 TEST_F(MeasuredTable, IsWhatAffectsSaysOfEachMeasuredCase) {
     int shown = 0;
-    for (const ReleaseRow& row : table.rows) {
-        const Adviser adviser(fixtures, table, {row.cufft});
-        for (const Fixture& fixture : fixtures) {
-            if (row.cells.count(fixture.id) == 0 || fixture.check != "accuracy") {
+    for (const releases::ReleaseRow& row : table.rows) {
+        const releases::Adviser adviser(fixtures, table, {row.cufft});
+        for (const fixtures::Fixture& fixture : fixtures) {
+            if (row.cells.count(fixture.id) == 0 || !fixture.check->isPlainExecution) {
                 continue;
             }
             const auto basisFor = [&](const std::string& text) -> std::string {
-                for (const Exposure& exposure : adviser.exposuresOf(parseCase(text))) {
+                for (const releases::Exposure& exposure : adviser.exposuresOf(parseCase(text))) {
                     if (exposure.fixture == &fixture) {
                         return nameOf(exposure.releases.begin()->first);
                     }
@@ -81,15 +81,15 @@ TEST_F(MeasuredTable, IsWhatAffectsSaysOfEachMeasuredCase) {
 }
 
 TEST_F(MeasuredTable, IsTheOneInTheManual) {
-    const std::string markdown = releaseTableText(table, "", TextForm::markdown);
+    const std::string markdown = releases::releaseTableText(table, "", releases::TextForm::markdown);
     EXPECT_NE(readTextFile(FFTCHECK_TEST_DATA "/../../docs/releases.md").find(markdown), std::string::npos)
         << "the manual's table is what 'fftcheck versions --stored --markdown' prints, less its first line";
-    EXPECT_EQ(tableToJson(table), readTextFile(builtInReleaseTable()));
+    EXPECT_EQ(releases::tableToJson(table), readTextFile(runner::builtInReleaseTable()));
 }
 
 TEST(ReleaseNames, MeanTheReleasesThatPeopleExpect) {
     const auto ends = [](const char* range) {
-        const Releases found = releasesInRange(range);
+        const releases::Releases found = releases::releasesInRange(range);
         return fmt::format("{} {} {}", found.size(), found.front()->version, found.back()->version);
     };
     EXPECT_EQ(ends(""), "34 10.7.2.91 12.5.0.65");
@@ -97,10 +97,10 @@ TEST(ReleaseNames, MeanTheReleasesThatPeopleExpect) {
     EXPECT_EQ(ends("12.6"), "3 11.2.6.28 11.3.0.4");
     EXPECT_EQ(ends("12.8-12.9"), "4 11.3.3.41 11.4.1.4");
     EXPECT_EQ(ends("..11.8,13.5.."), "4 10.7.2.91 12.5.0.65");
-    EXPECT_EQ(cufftsOfJetPack("6.2.1"), Strings{"11.2.6.59"});
-    EXPECT_EQ(cufftVersionText("11.2.6"), "11.2.6 (CUDA 12.6)");
-    EXPECT_EQ(cufftVersionText("99.0.0"), "99.0.0 (CUDA release unknown)");
-    EXPECT_EQ(releaseNamed("libcufft.so.11"), nullptr);
+    EXPECT_EQ(releases::cufftsOfJetPack("6.2.1"), Strings{"11.2.6.59"});
+    EXPECT_EQ(backends::cufftVersionText("11.2.6"), "11.2.6 (CUDA 12.6)");
+    EXPECT_EQ(backends::cufftVersionText("99.0.0"), "99.0.0 (CUDA release unknown)");
+    EXPECT_EQ(releases::releaseNamed("libcufft.so.11"), nullptr);
 }
 
 } // namespace

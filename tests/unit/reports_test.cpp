@@ -1,12 +1,13 @@
-#include "core/bytes.hpp"
-#include "core/json.hpp"
-#include "core/text_file.hpp"
+#include "core/numerics/bytes.hpp"
+#include "core/results/json.hpp"
+#include "core/support/text_file.hpp"
 #include "reports/comparison.hpp"
-#include "reports/html.hpp"
-#include "reports/json_report.hpp"
-#include "reports/junit.hpp"
+#include "reports/formats/html.hpp"
+#include "reports/formats/json_report.hpp"
+#include "reports/formats/junit.hpp"
 #include "tests/scratch.hpp"
 
+#include <cmath>
 #include <gtest/gtest.h>
 #include <sstream>
 
@@ -15,7 +16,7 @@ namespace {
 
 /// A stored report, which every later release must still read whole.
 std::string schemaOneText() { return readTextFile(FFTCHECK_TEST_DATA "/schema-1/report.json"); }
-Report schemaOne() { return parseJsonReport(schemaOneText(), "stored"); }
+Report schemaOne() { return reports::parseJsonReport(schemaOneText(), "stored"); }
 
 std::string written(void (*write)(const Report&, std::ostream&), const Report& report) {
     std::ostringstream out;
@@ -23,12 +24,12 @@ std::string written(void (*write)(const Report&, std::ostream&), const Report& r
     return out.str();
 }
 
-TEST(Reports, SchemaOneOpensWhole) { EXPECT_EQ(written(writeJsonReport, schemaOne()), schemaOneText()); }
+TEST(Reports, SchemaOneOpensWhole) { EXPECT_EQ(written(reports::writeJsonReport, schemaOne()), schemaOneText()); }
 
 TEST(Reports, ANewerOrDamagedOneIsBadInput) {
     const std::string text = schemaOneText();
     const auto complaint = [&](const std::string& changed) {
-        return complaintOf([&] { parseJsonReport(changed, "r.json"); });
+        return complaintOf([&] { reports::parseJsonReport(changed, "r.json"); });
     };
     EXPECT_CONTAINS(complaint(join(split(text, "\"schema\": 1"), "\"schema\": 2")), "'r.json' has schema 2");
     EXPECT_CONTAINS(complaint(text.substr(0, text.size() / 2)), "'r.json' is damaged");
@@ -48,19 +49,19 @@ TEST(Reports, EscapeForeignText) {
     for (Result* result : report.results.failures()) {
         result->note = hostile;
     }
-    report.verdict.gaps = {hostile};
+    report.verdict.omissions = {hostile};
     report.environment["os"] = hostile;
     report.fixtures.push_back({hostile, hostile, hostile, hostile, hostile});
-    for (const auto write : {writeHtml, writeJunit}) {
+    for (const auto write : {reports::writeHtml, reports::writeJunit}) {
         const std::string text = written(write, report);
         EXPECT_CONTAINS(text, "&#60;script&#62;&#34;&#38;]]&#62;|\ufffd\ufffd");
         EXPECT_EQ(text.find("<script"), std::string::npos);
         EXPECT_EQ(text.find_first_of("\x01\xff"), std::string::npos);
     }
-    EXPECT_CONTAINS(written(writeJunit, report), "<error ") << "a gap must not show as green";
-    EXPECT_CONTAINS(comparisonText(compareReports(schemaOne(), report), true), "WORSE");
+    EXPECT_CONTAINS(written(reports::writeJunit, report), "<error ") << "an omission must not show as green";
+    EXPECT_CONTAINS(reports::comparisonText(reports::compareReports(schemaOne(), report), true), "WORSE");
     report.environment["os"] = "a|<b>";
-    EXPECT_CONTAINS(comparisonText(compareReports(schemaOne(), report), true), "a\\|\\<b\\>");
+    EXPECT_CONTAINS(reports::comparisonText(reports::compareReports(schemaOne(), report), true), "a\\|\\<b\\>");
 }
 
 TEST(ResultList, GivesBackEveryMemberInTheOrderAsked) {
@@ -113,7 +114,7 @@ TEST(Reports, HtmlStaysSmall) {
         }
         report.results.add(result);
     }
-    EXPECT_LT(written(writeHtml, report).size(), 5'000'000U);
+    EXPECT_LT(written(reports::writeHtml, report).size(), 5'000'000U);
 }
 
 TEST(Comparison, SortsEachChange) {
@@ -128,7 +129,7 @@ TEST(Comparison, SortsEachChange) {
         before.results.add(result);
         change(result);
         after.results.add(result);
-        const Comparison comparison = compareReports(before, after);
+        const reports::Comparison comparison = reports::compareReports(before, after);
         return fmt::format("{} {}", comparison.changes.empty() ? "none" : nameOf(comparison.changes.begin()->first),
                            static_cast<int>(comparison.verdict.status));
     };
@@ -144,7 +145,7 @@ TEST(Comparison, SortsEachChange) {
 
     Report throttled = schemaOne();
     throttled.environment["power_mode"] = "15W";
-    EXPECT_CONTAINS(compareReports(schemaOne(), throttled).warnings.at(0), "power_mode");
+    EXPECT_CONTAINS(reports::compareReports(schemaOne(), throttled).warnings.at(0), "power_mode");
 }
 
 } // namespace

@@ -1,7 +1,8 @@
-#include "core/json.hpp"
-#include "runner/verdict.hpp"
+#include "core/results/json.hpp"
+#include "runner/verdict/verdict.hpp"
 #include "tests/scratch.hpp"
 
+#include <cmath>
 #include <gtest/gtest.h>
 
 namespace fftcheck {
@@ -23,7 +24,9 @@ Report reportOf(const std::map<Status, int>& counts) {
 }
 
 TEST(Verdict, GreenMeansChecked) {
-    const auto statusFor = [](const std::map<Status, int>& counts) { return judge(reportOf(counts), {}).status; };
+    const auto statusFor = [](const std::map<Status, int>& counts) {
+        return runner::judge(reportOf(counts), {}).status;
+    };
     EXPECT_EQ(statusFor({{Status::pass, 9}, {Status::skipped, 1}}), ExitStatus::conforms);
     EXPECT_EQ(statusFor({{Status::pass, 8}, {Status::skipped, 1}}), ExitStatus::couldNotCheck);
     EXPECT_EQ(statusFor({{Status::pass, 1}, {Status::known, 1}, {Status::warn, 1}, {Status::unsupported, 99}}),
@@ -38,23 +41,23 @@ TEST(Verdict, GreenMeansChecked) {
 TEST(Verdict, AnUnfinishedRunOrAMissingBackendIsNoPass) {
     Report report = reportOf({{Status::pass, 10}});
     report.backends.push_back({"opencv", false, {}, "built without CUDA"});
-    EXPECT_EQ(judge(report, {}).line,
+    EXPECT_EQ(runner::judge(report, {}).line,
               "CONFORMS. Checked: cufft. Not checked: opencv (built without CUDA). Seen: 0 known defects, 0 warnings.");
-    EXPECT_EQ(judge(report, {"a founding size was skipped"}).status, ExitStatus::couldNotCheck);
+    EXPECT_EQ(runner::judge(report, {"a founding size was skipped"}).status, ExitStatus::couldNotCheck);
 
     report.complete = false;
-    EXPECT_EQ(judge(report, {}).status, ExitStatus::couldNotCheck);
+    EXPECT_EQ(runner::judge(report, {}).status, ExitStatus::couldNotCheck);
     report.complete = true;
     report.backends[1].required = true;
-    EXPECT_EQ(judge(report, {}).status, ExitStatus::couldNotCheck);
+    EXPECT_EQ(runner::judge(report, {}).status, ExitStatus::couldNotCheck);
 }
 
 TEST(Verdict, FailOnCountsWhatItNames) {
     Report report = reportOf({{Status::pass, 1}, {Status::known, 1}});
     report.failOn = {Status::warn};
-    EXPECT_EQ(judge(report, {}).status, ExitStatus::conforms);
+    EXPECT_EQ(runner::judge(report, {}).status, ExitStatus::conforms);
     report.failOn = {Status::known};
-    EXPECT_EQ(judge(report, {}).status, ExitStatus::doesNotConform);
+    EXPECT_EQ(runner::judge(report, {}).status, ExitStatus::doesNotConform);
 }
 
 TEST(ResultJson, KeepsEverythingAndSurvivesBadText) {

@@ -1,0 +1,61 @@
+#include "backends/cpu/host_backend.hpp"
+
+#include <malloc.h>
+
+#include <cstring>
+
+#ifdef __SANITIZE_ADDRESS__
+extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
+#endif
+
+namespace fftcheck::backends {
+namespace {
+
+class HostBuffer final : public Buffer {
+public:
+    explicit HostBuffer(Index bytes) : _bytes(bytes) {}
+
+    std::byte* data() override { return _bytes.data(); }
+    void write(Index offset, const void* from, Index bytes) override { std::memcpy(data() + offset, from, bytes); }
+    void read(Index offset, void* to, Index bytes) override { std::memcpy(to, data() + offset, bytes); }
+    void fill(Index offset, std::uint8_t value, Index bytes) override { std::memset(data() + offset, value, bytes); }
+
+private:
+    Bytes _bytes;
+};
+
+} // namespace
+
+std::unique_ptr<Buffer> HostBackend::allocate(Index bytes) { return std::make_unique<HostBuffer>(bytes); }
+
+void HostBackend::shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
+                        bool inverse) {
+    const Index total = product(shape) * batch * elementBytes;
+    std::memcpy(out, in, total);
+    Index step = elementBytes;
+    for (auto n = shape.rbegin(); n != shape.rend(); step *= *n++) {
+        const Index newFirst = inverse ? *n / 2 : (*n + 1) / 2;
+        for (std::byte* line = out; line < out + total; line += *n * step) {
+            std::rotate(line, line + newFirst * step, line + *n * step);
+        }
+    }
+}
+
+Index HostBackend::used() {
+#ifdef __SANITIZE_ADDRESS__
+    return static_cast<Index>(__sanitizer_get_current_allocated_bytes()); // it replaces the allocator
+#else
+#if __GLIBC_PREREQ(2, 33)
+    const auto heap = mallinfo2();
+#else
+    const auto heap = mallinfo();
+#endif
+    return static_cast<Index>(heap.uordblks) + static_cast<Index>(heap.hblkhd);
+#endif
+}
+
+double HostBackend::timedCopy(const std::byte* from, std::byte* to, Index bytes) {
+    return secondsTaken([&] { std::memcpy(to, from, bytes); });
+}
+
+} // namespace fftcheck::backends

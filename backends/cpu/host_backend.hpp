@@ -1,0 +1,27 @@
+#pragma once
+
+#include "backends/interface/backend.hpp"
+
+namespace fftcheck::backends {
+
+/// What every backend that works in host memory has: buffers, fftshift, a heap meter and a copy.
+class HostBackend : public Backend, private Shifter, private Meter, private Copier {
+public:
+    using Backend::Backend;
+
+    std::unique_ptr<Buffer> allocate(Index bytes) override;
+    Shifter* shifter() override { return this; }
+    Meter* meter() override { return this; }
+    Copier* copier() override { return this; }
+
+private:
+    void shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
+               bool inverse) override;
+    Index used() override;
+    bool shared() const override { return false; }
+    /// The allocator keeps small freed blocks to hand, and counts them as used.
+    Index step() const override { return Index{16} << 10; }
+    double timedCopy(const std::byte* from, std::byte* to, Index bytes) override;
+};
+
+} // namespace fftcheck::backends

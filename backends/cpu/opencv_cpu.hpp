@@ -1,0 +1,21 @@
+#pragma once
+
+#include "backends/cpu/host_backend.hpp"
+
+namespace fftcheck::backends {
+
+/// cv::dft. Real transforms go through its CCS packing, as most programs' do.
+class OpenCvCpuBackend final : public HostBackend, private Scenarios {
+public:
+    OpenCvCpuBackend();
+
+    Facts facts() const override;
+    Contract contract(const Case& c) const override;
+    std::unique_ptr<Plan> plan(const Case& c) override;
+    Scenarios* scenarios() override { return this; }
+
+private:
+    bool play(Scenario scenario, const Case& c, Result& result) override;
+};
+
+} // namespace fftcheck::backends

@@ -1,0 +1,5 @@
+#include "backends/cpu/opencv_cpu.hpp"
+
+fftcheck::backends::Backend* fftcheckCreateBackend(const fftcheck::backends::BackendSettings& /*settings*/) {
+    return new fftcheck::backends::OpenCvCpuBackend;
+}

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/case/layout.hpp"
+#include "core/numerics/deviation.hpp"
+#include "core/results/result.hpp"
+
+namespace fftcheck::backends {
+
+// What a backend may offer beyond planning and executing. Pointers are into its own buffers.
+
+class Shifter {
+public:
+    virtual ~Shifter() = default;
+    /// fftshift, or ifftshift if `inverse`, of `batch` packed arrays, from one buffer to another.
+    virtual void shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
+                       bool inverse) = 0;
+};
+
+/// What the library predicts for a work area before planning.
+struct WorkEstimates {
+    /// cufftEstimate*, which has no form for 16-bit types or 64-bit sizes.
+    std::optional<Index> rough;
+    /// cufftGetSize*
+    Index refined = 0;
+};
+
+class Meter {
+public:
+    virtual ~Meter() = default;
+    /// Bytes in use. Only differences mean anything.
+    virtual Index used() = 0;
+    /// Bytes free on a device; empty on the host.
+    virtual std::optional<Index> free() { return std::nullopt; }
+    /// Whether other processes move `used`.
+    virtual bool shared() const = 0;
+    /// The smallest change in `used` that means something.
+    virtual Index step() const = 0;
+    /// Empty where the library has no work areas.
+    virtual std::optional<WorkEstimates> estimate(const Case& /*c*/) { return std::nullopt; }
+};
+
+class Copier {
+public:
+    virtual ~Copier() = default;
+    /// Copies within the backend's memory, and returns the seconds that took.
+    virtual double timedCopy(const std::byte* from, std::byte* to, Index bytes) = 0;
+};
+
+/// A huge array, described by little data: the sum of `terms` products of one value from each factor.
+struct OuterProductSum {
+    struct Factor {
+        /// Which coordinate picks the value: 0 is the batch member, 1 the slowest axis. It is taken modulo `length`.
+        int coordinate;
+        Index length;
+        /// terms * length values.
+        std::vector<std::complex<double>> values;
+    };
+    static constexpr int terms = 4;
+    std::vector<Factor> factors;
+};
+
+/// Fills and compares arrays where they are, so that the host never holds them.
+class OuterProducts {
+public:
+    virtual ~OuterProducts() = default;
+    virtual void fill(std::byte* data, const Layout& layout, const OuterProductSum& sum) = 0;
+    virtual Deviation compare(const std::byte* data, const Layout& layout, const OuterProductSum& sum) = 0;
+};
+
+/// A scenario is a sequence of calls that is peculiar to one library, and that no case can express.
+enum class Scenario {
+    impossiblePlans,
+    execWithoutPlan,
+    planDuringCapture,
+    misalignedWorkArea,
+    replanAfterShortage,
+    manyLengths,
+    behindEarlierWork,
+    ownContext,
+    optimalSize
+};
+FFTCHECK_NAMES(Scenario, "impossible-plans", "exec-without-plan", "plan-during-capture", "misaligned-work-area",
+               "replan-after-shortage", "many-lengths", "behind-earlier-work", "own-context", "optimal-size")
+
+class Scenarios {
+public:
+    virtual ~Scenarios() = default;
+    /// Writes steps and findings to `result`. It returns false if the scenario is another library's.
+    virtual bool play(Scenario scenario, const Case& c, Result& result) = 0;
+};
+
+} // namespace fftcheck::backends

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "backends/interface/descriptor.hpp"
+
+namespace fftcheck::backends {
+
+/// Their order is the one in which they are run and listed.
+const std::vector<BackendDescriptor>& builtInBackends();
+
+/// Returns the built-in backend of that name. Any other name is taken for the path of a plugin.
+const BackendDescriptor& descriptorOf(std::string_view name);
+inline bool isPlugin(std::string_view name) { return descriptorOf(name).isPlugin; }
+
+/// Only a plugin that is loaded can say where its memory is, so descriptorOf() assumes the host's.
+const BackendDescriptor& pluginDescriptor(bool onGpu);
+
+} // namespace fftcheck::backends

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "backends/interface/backend.hpp"
+
+#include <fftcheck/plugin.h>
+
+namespace fftcheck::backends {
+
+/// A user's plugin, in the terms of `Backend`. Buffers and meters come from the module that holds it.
+class PluginAdapter final : private Shifter {
+public:
+    /// `settle` waits for all the work on the plugin's memory. It throws if the plugin lacks something.
+    PluginAdapter(const BackendDescriptor& descriptor, const BackendSettings& settings, std::function<void()> settle);
+
+    Facts facts() const;
+    /// The shared library from which the plugin gets `function`; empty if there is none.
+    std::string linkedLibrary(const char* function) const;
+    /// Returns the descriptor's limit, times the allowance that the plugin states.
+    double limitOf(const Case& c) const;
+    Contract contract(const Case& c) const;
+    std::unique_ptr<Plan> plan(const Case& c) const;
+    Shifter* shifter() { return _plugin.shift != nullptr ? this : nullptr; }
+
+private:
+    void shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
+               bool inverse) override;
+
+    const BackendDescriptor& _descriptor;
+    const fftcheck_plugin& _plugin;
+    double _allowance;
+    std::string _path;
+    std::function<void()> _settle;
+};
+
+} // namespace fftcheck::backends

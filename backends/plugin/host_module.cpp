@@ -1,0 +1,27 @@
+#include "backends/cpu/host_backend.hpp"
+#include "backends/plugin/adapter.hpp"
+
+namespace fftcheck::backends {
+namespace {
+
+class HostPlugin final : public HostBackend {
+public:
+    explicit HostPlugin(const BackendSettings& settings)
+        : HostBackend(pluginDescriptor(false)), _adapter(descriptor, settings, [] {}) {}
+
+    Facts facts() const override { return _adapter.facts(); }
+    double limitOf(const Case& c) const override { return _adapter.limitOf(c); }
+    Contract contract(const Case& c) const override { return _adapter.contract(c); }
+    std::unique_ptr<Plan> plan(const Case& c) override { return _adapter.plan(c); }
+    backends::Shifter* shifter() override { return _adapter.shifter(); }
+
+private:
+    PluginAdapter _adapter;
+};
+
+} // namespace
+} // namespace fftcheck::backends
+
+fftcheck::backends::Backend* fftcheckCreateBackend(const fftcheck::backends::BackendSettings& settings) {
+    return new fftcheck::backends::HostPlugin(settings);
+}

@@ -1,0 +1,133 @@
+#include "core/case/case.hpp"
+
+#include "core/case/callback_gains.hpp"
+#include "core/case/case_options.hpp"
+#include "core/case/layout.hpp"
+
+namespace fftcheck {
+inline namespace core {
+namespace {
+
+// Leaves room to count the bytes of several long double buffers in 63 bits.
+constexpr long double mostElements = 0x1p52L;
+
+long double wideProduct(const Shape& shape) {
+    long double total = 1;
+    for (const Index n : shape) {
+        total *= static_cast<long double>(n);
+    }
+    return total;
+}
+
+std::string whyOverflows(const Case& c) {
+    for (const SideOptions* side : {&c.in, &c.out}) {
+        const long double member = std::max(wideProduct(c.shape), wideProduct(side->embed)) * side->stride.value_or(1);
+        const long double step = std::max<long double>(member, side->dist.value_or(0));
+        if (step * c.batch + side->offset > mostElements) {
+            return fmt::format("the size of '{}' with its batch and layout overflows: expected at most 2^52 elements",
+                               shapeText(c.shape));
+        }
+    }
+    return "";
+}
+
+std::string whyEmbedIsWrong(const Shape& embed, const Shape& dims, const char* name) {
+    if (embed.empty()) {
+        return "";
+    }
+    // The first length takes no part in any address.
+    if (embed.size() != dims.size() ||
+        !std::equal(dims.begin() + 1, dims.end(), embed.begin() + 1, std::less_equal<>())) {
+        return fmt::format("'{}={}' cannot hold the data: expected at least {}", name, shapeText(embed),
+                           shapeText(dims));
+    }
+    return "";
+}
+
+std::string whyKernelIsWrong(const Case& c) {
+    if (c.kernel.size() != c.shape.size() ||
+        !std::equal(c.kernel.begin(), c.kernel.end(), c.shape.begin(), std::less_equal<>())) {
+        return fmt::format("'kernel={}' does not fit: expected a kernel of at most {}", shapeText(c.kernel),
+                           shapeText(c.shape));
+    }
+    if (!c.opencv.block.empty() && c.opencv.block.size() != c.shape.size()) {
+        return fmt::format("'block={}': expected {} lengths", shapeText(c.opencv.block), c.shape.size());
+    }
+    return "";
+}
+
+std::string whyLayoutIsWrong(const Case& c) {
+    for (auto why : {whyEmbedIsWrong(c.in.embed, inputDims(c), "inembed"),
+                     whyEmbedIsWrong(c.out.embed, outputDims(c), "onembed")}) {
+        if (!why.empty()) {
+            return why;
+        }
+    }
+    if (const Layout out = outputLayout(c); out.overlaps()) {
+        return fmt::format("'odist={}' makes outputs overlap: expected a place for each element", out.dist);
+    }
+    // Sliding windows may share input, but only input that is left alone.
+    if (const Layout in = inputLayout(c); (c.inplace || c.kind == Kind::c2r) && in.overlaps()) {
+        return fmt::format("'idist={}' makes inputs overlap: expected a place for each element, since this "
+                           "transform may overwrite them",
+                           in.dist);
+    }
+    return "";
+}
+
+} // namespace
+
+long double gainOf(const Case& c) {
+    const int callbacks =
+        (c.cufft.loadsByCallback() ? loadCallbackGain : 1) * (c.cufft.storesByCallback() ? storeCallbackGain : 1);
+    return callbacks / static_cast<long double>(c.scale ? c.points() : 1);
+}
+
+Case plainCase(const Case& c) {
+    Case plain(c.kind, c.precision, c.shape);
+    plain.batch = c.batch;
+    plain.inverse = c.inverse;
+    plain.conjugate = c.conjugate;
+    plain.kernel = c.kernel;
+    plain.data = c.data;
+    return plain;
+}
+
+Case reversedCase(const Case& c) {
+    Case reversed = c;
+    if (c.kind == Kind::c2c) {
+        reversed.inverse = !c.inverse;
+    } else {
+        reversed.kind = c.kind == Kind::r2c ? Kind::c2r : Kind::r2c;
+    }
+    reversed.in = c.out;
+    reversed.out = inputLayout(c).overlaps() ? SideOptions{} : c.in;
+    reversed.cufft.callback = Callback::none;
+    reversed.scale = reversed.opencv.complexInput = reversed.opencv.complexOutput = false;
+    return reversed;
+}
+
+std::string whyMalformed(const Case& c) {
+    if (c.shape.empty() || c.shape.size() > 3) {
+        return fmt::format("'{}' has {} axes: expected 1 to 3", shapeText(c.shape), c.shape.size());
+    }
+    for (const CaseOption& option : caseOptions()) {
+        if (option.isSet(c) && !contains(option.kinds, c.kind)) {
+            Strings kinds;
+            std::transform(option.kinds.begin(), option.kinds.end(), std::back_inserter(kinds), nameOf<Kind>);
+            return fmt::format("'{}' does not apply to {}: expected it only with {}", option.print(c), nameOf(c.kind),
+                               join(kinds, " "));
+        }
+    }
+    if (c.data.input == Input::nonHermitian && c.kind != Kind::c2r) {
+        return "'input=non-hermitian' does not apply here: expected it only with c2r";
+    }
+    std::string why = whyOverflows(c);
+    if (why.empty() && c.kind == Kind::conv) {
+        why = whyKernelIsWrong(c);
+    }
+    return why.empty() ? whyLayoutIsWrong(c) : why;
+}
+
+} // namespace core
+} // namespace fftcheck

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/case/case_field.hpp"
+
+namespace fftcheck {
+inline namespace core {
+
+/// These are the ways in which a library can be asked for a transform. Each can express some of a case's options.
+/// `fftw` stands for strided transforms and nothing more, which is also what a plugin takes.
+enum class Api { cufft, fftw, opencvGpu, opencvCpu };
+
+/// An option is a field that may be written after a case's shape.
+struct CaseOption : CaseField {
+    std::string meaning;
+    std::vector<Kind> kinds;
+    /// Says whether the interface can express the value that the option has in the case.
+    std::function<bool(Api, const Case&)> isOfferedBy;
+    std::function<bool(const Case&)> isSet;
+    /// Sets the option from the text after '='. It throws BadInput.
+    std::function<void(Case&, const std::string&)> parse;
+    std::function<void(Case&)> reset;
+
+    /// Says how the value is written, such as "N" or "load|store". The text is empty for a flag.
+    std::string syntax() const;
+    /// Returns "name" or "name=value", or nothing if the option has its default.
+    std::string print(const Case& c) const;
+};
+
+/// This one table drives parsing, printing, shrinking, predicates, the backends' contracts and `fftcheck list`. Its
+/// order is that of a case's canonical text.
+const std::vector<CaseOption>& caseOptions();
+/// Returns null if there is no option of that name.
+const CaseOption* findCaseOption(std::string_view name);
+/// Returns the first word of the case that the interface cannot express, or nothing if it can express them all.
+std::string firstWordOutside(Api api, const Case& c);
+
+Index parseAtLeast(Index least, const std::string& text, const std::string& what);
+
+} // namespace core
+} // namespace fftcheck

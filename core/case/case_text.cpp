@@ -1,0 +1,191 @@
+#include "core/case/case_text.hpp"
+
+#include "core/case/case_options.hpp"
+
+#include <map>
+#include <set>
+#include <utility>
+
+namespace fftcheck {
+inline namespace core {
+namespace {
+
+constexpr Index mostCasesInRange = 1'000'000;
+constexpr std::size_t longestCaseText = 2000;
+
+struct Range {
+    Index first;
+    Index last;
+};
+
+bool isDigit(char c) { return c >= '0' && c <= '9'; }
+
+/// Lower case, with "7716 × 5364" and "batch = 3" each closed up into one word.
+Strings normalisedWords(std::string_view text) {
+    const std::string plain = join(split(join(split(lowercase(text), "×"), "x"), "\u00a0"), " ");
+    Strings merged;
+    for (const auto& word : words(plain)) {
+        const char before = merged.empty() ? ' ' : merged.back().back();
+        const bool sign = word[0] == 'x' && (word.size() == 1 || isDigit(word[1]));
+        if ((isDigit(before) && sign) || (before == 'x' && isDigit(word[0])) || before == '=' ||
+            (word[0] == '=' && !merged.empty())) {
+            merged.back() += word;
+        } else {
+            merged.push_back(word);
+        }
+    }
+    return merged;
+}
+
+Precision parsePrecision(const std::string& word) {
+    static const std::map<std::string, Precision> aliases{
+        {"half", Precision::f16}, {"float", Precision::f32}, {"double", Precision::f64}};
+    const auto alias = aliases.find(word);
+    return alias != aliases.end() ? alias->second : parseNamed<Precision>(word, "precision");
+}
+
+/// Reads the kind and the precision, and returns the index of the shape.
+std::size_t parseHead(const Strings& parts, Case& c) {
+    static const std::map<std::string, Kind> doubleKinds{{"z2z", Kind::c2c}, {"d2z", Kind::r2c}, {"z2d", Kind::c2r}};
+    const auto doubleKind = doubleKinds.find(parts[0]);
+    const bool isDouble = doubleKind != doubleKinds.end();
+    c.kind = isDouble ? doubleKind->second : parseNamed<Kind>(parts[0], "kind");
+    c.precision = isDouble ? Precision::f64 : Precision::f32;
+    if (parts.size() < 2 || parts[1][0] < 'a' || parts[1][0] > 'z') {
+        return 1;
+    }
+    c.precision = parsePrecision(parts[1]);
+    if (isDouble && c.precision != Precision::f64) {
+        throw BadInput(fmt::format("'{}' contradicts '{}': expected f64", parts[1], parts[0]));
+    }
+    return 2;
+}
+
+std::vector<Range> parseShape(const std::string& word) {
+    std::vector<Range> axes;
+    if (const auto rank = std::count(word.begin(), word.end(), 'x') + 1; rank > 3) {
+        throw BadInput(fmt::format("'{}' has {} axes: expected 1 to 3", excerpt(word, 80), rank));
+    }
+    long double count = 1;
+    for (const auto& axis : split(word, "x")) {
+        const Strings ends = split(axis, "..");
+        const Range range{parseAtLeast(1, ends.front(), "size"), parseAtLeast(1, ends.back(), "size")};
+        if (ends.size() > 2 || range.last < range.first) {
+            throw BadInput(fmt::format("bad range '{}': expected FIRST..LAST, the smaller first", axis));
+        }
+        count *= static_cast<long double>(range.last - range.first + 1);
+        axes.push_back(range);
+    }
+    if (count > mostCasesInRange) {
+        throw BadInput(fmt::format("the range '{}' is too long: expected at most a million cases", word));
+    }
+    return axes;
+}
+
+void parseOption(const std::string& word, Case& c, std::set<std::string>& seen) {
+    const auto equals = word.find('=');
+    const std::string name = word.substr(0, equals);
+    const CaseOption* option = findCaseOption(name);
+    if (option == nullptr) {
+        throw BadInput(fmt::format("unknown option '{}': expected {}", name, alternatives(namesIn(caseOptions()))));
+    }
+    if (const bool isFlag = option->type == CaseField::Type::flag; isFlag != (equals == std::string::npos)) {
+        throw BadInput(fmt::format("bad option '{}': expected {}", word,
+                                   isFlag ? name + " with no value" : name + "=" + option->syntax()));
+    }
+    if (!seen.insert(name).second) {
+        throw BadInput(fmt::format("'{}' is given twice: expected each option once", name));
+    }
+    option->parse(c, word.substr(equals + 1));
+}
+
+void expand(Case& c, const std::vector<Range>& axes, const CaseSink& take) {
+    if (c.shape.size() == axes.size()) {
+        if (const auto why = whyMalformed(c); !why.empty()) {
+            throw BadInput(why);
+        }
+        take(c);
+        return;
+    }
+    const Range range = axes[c.shape.size()];
+    for (Index step = 0; step <= range.last - range.first; ++step) {
+        c.shape.push_back(range.first + step);
+        expand(c, axes, take);
+        c.shape.pop_back();
+    }
+}
+
+/// Calls `use` with the case, less its shape, and the range of each axis.
+template <class Use> void parseWords(const Strings& parts, const Use& use) {
+    Case c;
+    const std::size_t shapeAt = parts.empty() ? 0 : parseHead(parts, c);
+    if (shapeAt == parts.size()) {
+        throw BadInput("no shape: expected KIND PRECISION SHAPE [OPTION...], such as 'r2c f32 301x301'");
+    }
+    const auto axes = parseShape(parts[shapeAt]);
+    std::set<std::string> seen;
+    for (std::size_t i = shapeAt + 1; i < parts.size(); ++i) {
+        parseOption(parts[i], c, seen);
+    }
+    use(c, axes);
+}
+
+template <class Use> void parseText(std::string_view text, const Use& use) {
+    try {
+        if (text.size() > longestCaseText) {
+            throw BadInput(fmt::format("it is {} bytes long: expected at most {}, and a shape of 1 to 3 axes",
+                                       text.size(), longestCaseText));
+        }
+        parseWords(normalisedWords(text), use);
+    } catch (const BadInput& error) {
+        throw BadInput(fmt::format("in case '{}': {}", excerpt(text, 200), error.what()));
+    }
+}
+
+} // namespace
+
+std::string caseText(const Case& c) {
+    std::string text = fmt::format("{} {} {}", nameOf(c.kind), nameOf(c.precision), shapeText(c.shape));
+    for (const CaseOption& option : caseOptions()) {
+        if (const auto word = option.print(c); !word.empty()) {
+            text += " " + word;
+        }
+    }
+    return text;
+}
+
+void parseCases(std::string_view text, const CaseSink& take) {
+    parseText(text, [&](Case& c, const std::vector<Range>& axes) { expand(c, axes, take); });
+}
+
+Index countCases(std::string_view text) {
+    Index count = 1;
+    parseText(text, [&](const Case& /*c*/, const std::vector<Range>& axes) {
+        for (const Range& axis : axes) {
+            count *= axis.last - axis.first + 1;
+        }
+    });
+    return count;
+}
+
+void requireFewCases(Index count, Index most) {
+    if (count > most) {
+        throw BadInput(
+            fmt::format("too many cases: expected at most {} in all, counting each length of a range", most));
+    }
+}
+
+Case parseCase(std::string_view text) {
+    Case only;
+    bool seen = false;
+    parseCases(text, [&](const Case& c) {
+        if (std::exchange(seen, true)) {
+            throw BadInput("it is a range: expected one case");
+        }
+        only = c;
+    });
+    return only;
+}
+
+} // namespace core
+} // namespace fftcheck

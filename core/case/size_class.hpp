@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/case/shape.hpp"
+#include "core/support/names.hpp"
+
+namespace fftcheck {
+inline namespace core {
+
+/// Sizes that libraries treat differently. A shape belongs to exactly one.
+enum class SizeClass { tiny, powerOfTwo, smooth, odd, smallPrime, largePrime, largeFactor, camera, other };
+FFTCHECK_NAMES(SizeClass, "tiny", "power-of-two", "7-smooth", "odd", "small-prime", "large-prime", "large-factor",
+               "camera", "other")
+
+constexpr Index longestTinyLength = 16;
+
+/// Sensor and video frames, as rows by columns.
+const std::vector<Shape>& cameraShapes();
+SizeClass sizeClassOf(Index length);
+/// A camera frame either way up, or else the class of the longest axis.
+SizeClass sizeClassOf(const Shape& shape);
+
+} // namespace core
+} // namespace fftcheck

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/numerics/array.hpp"
+
+namespace fftcheck {
+inline namespace core {
+
+/// How far values are from the right ones.
+struct Deviation {
+    Index count = 0;
+    /// Elements that are NaN or infinite; the sums leave them out.
+    Index notFinite = 0;
+    double errorSquares = 0;
+    double expectedSquares = 0;
+    double worstError = 0;
+    Index worstAt = 0;
+    double peak = 0;
+
+    double rms() const;
+    /// The L2 error relative to the right answer's L2 norm; infinite if any element is not finite.
+    double relativeL2() const;
+    /// What one element may be off by under `limit`. A peak's rounding error lands in its own and other bins.
+    double elementLimit(double limit) const { return limit * (4 * rms() + 2 * peak); }
+    bool within(double limit) const { return relativeL2() <= limit && worstError <= elementLimit(limit); }
+    /// Says which bound of `limit` is broken, and by how much.
+    std::string describe(double limit) const;
+
+    void add(Index at, Value actual, Value expected);
+    void merge(const Deviation& other);
+    /// For a result that cancellation may leave smaller than the terms that were rounded.
+    void assumeRmsOfAtLeast(double least);
+};
+
+/// Compares `actual` with `factor * expected`. Both are real, or both complex, and of one size.
+Deviation deviationOf(const Array& actual, const Array& expected, long double factor = 1);
+double rmsOf(const Array& values);
+
+} // namespace core
+} // namespace fftcheck

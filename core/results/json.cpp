@@ -1,0 +1,186 @@
+#include "core/results/json.hpp"
+
+#include "core/case/case_text.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace fftcheck {
+inline namespace core {
+namespace {
+
+/// The members that are left out when empty.
+template <class R, class Visitor> void forEachOptionalMember(R& result, const Visitor& visit) {
+    visit("note", result.note);
+    visit("shrunk", result.shrunk);
+    visit("cause", result.cause);
+    visit("fixture", result.fixture);
+    visit("example_of", result.exampleOf);
+    visit("layer", result.layer);
+    visit("involved", result.involved);
+    visit("figures", result.figures);
+    visit("steps", result.steps);
+    visit("digest", result.digest);
+    visit("affected_by", result.affectedBy);
+}
+
+/// The flags, which are left out when false.
+template <class R, class Visitor> void forEachFlag(R& result, const Visitor& visit) {
+    visit("refused", result.refused);
+    visit("named", result.named);
+    visit("broken_off", result.brokenOff);
+}
+
+/// JSON has no infinity, and writes null for it.
+double errorFromJson(const Json& json) { return json.is_null() ? HUGE_VAL : json.get<double>(); }
+
+Json findingToJson(const Finding& finding) {
+    Json json{{"symptom", nameOf(finding.symptom)}, {"message", finding.message}};
+    if (!finding.caseText.empty()) {
+        json["case"] = finding.caseText;
+    }
+    if (finding.code) {
+        json["code"] = *finding.code;
+    }
+    if (finding.error) {
+        json["error"] = *finding.error;
+    }
+    if (finding.factor) {
+        json["factor"] = *finding.factor;
+    }
+    if (finding.form != WrongForm::none) {
+        json["form"] = nameOf(finding.form);
+    }
+    if (!finding.fixture.empty()) {
+        json["fixture"] = finding.fixture;
+    }
+    return json;
+}
+
+Finding findingFromJson(const Json& json) {
+    Finding finding{parseNamed<Symptom>(json.at("symptom").get<std::string>(), "symptom"),
+                    json.at("message").get<std::string>(), json.value("case", "")};
+    if (json.contains("code")) {
+        finding.code = json["code"].get<int>();
+    }
+    if (json.contains("error")) {
+        finding.error = errorFromJson(json["error"]);
+    }
+    if (json.contains("factor")) {
+        finding.factor = json["factor"].get<double>();
+    }
+    finding.form = parseNamed<WrongForm>(json.value("form", "none"), "form");
+    finding.fixture = json.value("fixture", "");
+    return finding;
+}
+
+} // namespace
+
+std::string resultToJson(const Result& result) {
+    Json json{{"backend", result.backend},
+              {"property", result.property},
+              {"case", result.caseText},
+              {"status", nameOf(result.status)}};
+    if (result.error && result.limit) {
+        json["error"] = *result.error;
+        json["limit"] = *result.limit;
+    }
+    json["message"] = result.message();
+    forEachFlag(result, [&](const char* key, bool flag) {
+        if (flag) {
+            json[key] = true;
+        }
+    });
+    for (const Finding& finding : result.findings) {
+        json["findings"].push_back(findingToJson(finding));
+    }
+    forEachOptionalMember(result, [&](const char* key, const auto& member) {
+        if (!member.empty()) {
+            json[key] = member;
+        }
+    });
+    return jsonText(json);
+}
+
+Result resultFromJson(const std::string& line) {
+    requireShallowJson(line);
+    const Json json = Json::parse(line);
+    Result result;
+    json.at("backend").get_to(result.backend);
+    json.at("property").get_to(result.property);
+    json.at("case").get_to(result.caseText);
+    result.status = parseNamed<Status>(json.at("status").get<std::string>(), "status");
+    forEachFlag(result, [&](const char* key, bool& flag) { flag = json.value(key, false); });
+    if (json.contains("error")) {
+        result.error = errorFromJson(json["error"]);
+        result.limit = json.at("limit").get<double>();
+    }
+    for (const Json& finding : json.value("findings", Json::array())) {
+        result.findings.push_back(findingFromJson(finding));
+    }
+    forEachOptionalMember(result, [&](const char* key, auto& member) {
+        if (json.contains(key)) {
+            json[key].get_to(member);
+        }
+    });
+    return result;
+}
+
+void requireSoundResult(const Result& result) {
+    parseCase(result.caseText);
+    Strings others = result.involved;
+    others.push_back(result.shrunk);
+    for (const Finding& finding : result.findings) {
+        others.push_back(finding.caseText);
+    }
+    for (const auto& text : others) {
+        if (!text.empty()) {
+            parseCase(text);
+        }
+    }
+    const bool needsFinding =
+        (wasChecked(result.status) && result.status != Status::pass) || !result.affectedBy.empty();
+    if (needsFinding && result.findings.empty()) {
+        throw BadInput(fmt::format("a result of '{}' has no findings", result.caseText));
+    }
+}
+
+void requireShallowJson(std::string_view text) {
+    constexpr int deepest = 32;
+    int depth = 0;
+    bool quoted = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        i += quoted && c == '\\' ? 1 : 0;
+        quoted = quoted != (c == '"');
+        depth += quoted ? 0 : (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
+        if (depth > deepest) {
+            throw BadInput(fmt::format("it nests more than {} levels deep", deepest));
+        }
+    }
+}
+
+Json factsToJson(const Facts& facts) {
+    Json json = Json::object();
+    for (const auto& fact : facts) {
+        std::visit([&](const auto& value) { json[fact.first] = value; }, fact.second);
+    }
+    return json;
+}
+
+Facts factsFromJson(const Json& json) {
+    Facts facts;
+    for (const auto& item : json.items()) {
+        const Json& value = item.value();
+        facts[item.key()] = value.is_string() ? Fact(value.get<std::string>()) : Fact(value.get<std::int64_t>());
+    }
+    return facts;
+}
+
+std::string jsonText(const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+} // namespace core
+} // namespace fftcheck

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/results/facts.hpp"
+#include "core/results/result.hpp"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace fftcheck {
+inline namespace core {
+
+using Json = nlohmann::ordered_json;
+
+/// A result has one JSON form, on a worker's socket, in the journal and in the report.
+std::string resultToJson(const Result& result);
+Result resultFromJson(const std::string& line);
+/// For a result from a file. It throws BadInput unless the cases parse and the findings fit the status.
+void requireSoundResult(const Result& result);
+/// Throws BadInput if the text nests so deeply that walking it would overflow the stack.
+void requireShallowJson(std::string_view text);
+Json factsToJson(const Facts& facts);
+Facts factsFromJson(const Json& json);
+/// Text from libraries and files need not be UTF-8; bad bytes become U+FFFD.
+std::string jsonText(const Json& json, int indent = -1);
+
+} // namespace core
+} // namespace fftcheck

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <sys/resource.h>
+
+#include <fstream>
+
+namespace fftcheck {
+inline namespace core {
+
+/// Whether an ordinary allocation can fail in this process. Otherwise the kernel overcommits and kills, and an ENOMEM
+/// comes of something else, such as a library's try for huge pages.
+inline bool allocationsCanFail() {
+    const auto isLimited = [](auto resource) {
+        rlimit limit{};
+        return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    };
+    static const bool can =
+        isLimited(RLIMIT_AS) || isLimited(RLIMIT_DATA) || std::ifstream("/proc/sys/vm/overcommit_memory").get() == '2';
+    return can;
+}
+
+/// Says whether the exception means that another thread could not be started.
+inline bool isWantOfThreads(const std::exception& error) {
+    const auto* system = dynamic_cast<const std::system_error*>(&error);
+    return system != nullptr && system->code() == std::errc::resource_unavailable_try_again;
+}
+
+} // namespace core
+} // namespace fftcheck

@@ -1,0 +1,78 @@
+#include "core/support/text_file.hpp"
+
+#include <iconv.h>
+
+#include <cstring>
+#include <fstream>
+
+namespace fftcheck {
+inline namespace core {
+namespace {
+
+std::optional<std::string> fromUtf16(std::string bytes) {
+    std::string text(2 * bytes.size(), '\0');
+    char* from = bytes.data();
+    char* to = text.data();
+    std::size_t fromLeft = bytes.size();
+    std::size_t toLeft = text.size();
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    iconv(converter, &from, &fromLeft, &to, &toLeft);
+    iconv_close(converter);
+    text.resize(text.size() - toLeft);
+    return fromLeft == 0 ? std::optional(text) : std::nullopt;
+}
+
+} // namespace
+
+std::string readTextFile(const std::filesystem::path& path, std::size_t mostBytes) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file || std::filesystem::is_directory(path)) {
+        throw BadInput(fmt::format("cannot read '{}': {}", path.string(), std::strerror(file ? EISDIR : errno)));
+    }
+    std::optional<std::string> text{std::in_place};
+    std::error_code isNoFile; // a pipe has no size
+    const auto size = std::filesystem::file_size(path, isNoFile);
+    text->reserve(isNoFile || size > mostBytes ? 0 : size);
+    for (std::string piece(1 << 16, '\0'); file;) {
+        text->append(piece, 0, file.read(piece.data(), static_cast<std::streamsize>(piece.size())).gcount());
+        if (text->size() > mostBytes) {
+            throw BadInput(fmt::format("'{}' is too large: expected at most {}", path.string(),
+                                       bytesText(static_cast<double>(mostBytes))));
+        }
+    }
+    if (startsWith(*text, "\xff\xfe") || startsWith(*text, "\xfe\xff")) {
+        text = fromUtf16(*text);
+    }
+    if (!text || text->find('\0') != std::string::npos) {
+        throw BadInput(
+            fmt::format("'{}' is not text: expected UTF-8, or UTF-16 with a byte-order mark", path.string()));
+    }
+    return std::move(text->erase(0, startsWith(*text, "\xef\xbb\xbf") ? 3 : 0));
+}
+
+bool isReplaceable(const std::filesystem::path& path) {
+    std::error_code ignored;
+    const auto status = std::filesystem::symlink_status(path, ignored);
+    return !std::filesystem::exists(status) || std::filesystem::is_regular_file(status);
+}
+
+void writeWholeFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {
+    const bool replacing = isReplaceable(path);
+    const std::filesystem::path written = path.string() + (replacing ? ".partial" : "");
+    std::ofstream file(written, std::ios::binary);
+    write(file);
+    file.close();
+    if (!file) {
+        const std::string why = std::strerror(errno);
+        if (std::error_code ignored; replacing) {
+            std::filesystem::remove(written, ignored);
+        }
+        throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), why));
+    }
+    if (replacing) {
+        std::filesystem::rename(written, path);
+    }
+}
+
+} // namespace core
+} // namespace fftcheck

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/support/text.hpp"
+
+namespace fftcheck {
+inline namespace core {
+
+/// Whether `version` is `least` or later, number by number.
+bool isAtLeast(const std::string& version, const std::string& least);
+/// Whether `version` is `family` or starts with it, as 12.6.1 does with 12.6.
+bool isWithin(const std::string& version, const std::string& family);
+/// Whether the text is numbers with dots between them.
+bool isVersion(const std::string& text);
+
+} // namespace core
+} // namespace fftcheck

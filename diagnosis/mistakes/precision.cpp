@@ -1,0 +1,113 @@
+#include "diagnosis/arrays.hpp"
+#include "diagnosis/mistakes/signatures.hpp"
+#include "reference/transform.hpp"
+
+namespace fftcheck::diagnosis {
+namespace {
+
+double limitIn(Precision precision, const Evidence& e) {
+    return e.limit * std::max(1.0, unitRoundoff(precision) / unitRoundoff(e.c.precision));
+}
+
+MaybeMatch filesOfOtherPrecision(const Evidence& e) {
+    const Precision narrowest = std::min(e.input.stored->element().precision, e.output.stored->element().precision);
+    if ((!e.input.otherPrecision && !e.output.otherPrecision) || !e.deviation->within(limitIn(narrowest, e))) {
+        return std::nullopt;
+    }
+    return Match{fmt::format("The values are right, but are not stored as {}.", nameOf(e.c.precision))};
+}
+
+bool fitsIn(Precision precision, const Array& values) {
+    return deviationOf(values.converted(precision), values).relativeL2() == 0;
+}
+
+/// Rounding touches nearly every value, where a defect of the same L2 size may touch a few.
+bool looksRoundedTo(Precision precision, const Evidence& e) {
+    const double least = unitRoundoff(precision) / 16;
+    Index touched = 0;
+    for (Index i = 0; i < e.right.size(); ++i) {
+        const Value right = gainOf(e.c) * e.right[i];
+        touched += std::abs((*e.output.values)[i] - right) > least * std::abs(right) ? 1 : 0;
+    }
+    return e.deviation->relativeL2() > least && 2 * touched > e.right.size();
+}
+
+MaybeMatch narrowerAccuracy(const Evidence& e) {
+    for (const Precision precision : {Precision::f32, Precision::f16, Precision::bf16}) {
+        if (unitRoundoff(precision) <= unitRoundoff(e.c.precision) || e.deviation->within(e.limit) ||
+            !e.deviation->within(limitIn(precision, e))) {
+            continue;
+        }
+        // Many defects are as small as 16-bit rounding, so there the values themselves must be 16-bit numbers.
+        if (fitsIn(precision, *e.output.values) || (precision == Precision::f32 && looksRoundedTo(precision, e))) {
+            return Match{fmt::format("The output is right only to the accuracy of {}, not {}.", nameOf(precision),
+                                     nameOf(e.c.precision))};
+        }
+    }
+    return std::nullopt;
+}
+
+/// Half of a double is any float at all, so among some hundreds one is NaN, and that spreads through its transform.
+bool spreadsItsNans(const Case& c, const Array& read, const Array& written) {
+    const Array predicted = reference::rightTransform(c, read);
+    for (Index i = 0; i < written.size(); ++i) {
+        if (!isFinite(predicted[i]) && isFinite(written[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// A plan of one precision, run on buffers of which at least one holds the other.
+MaybeMatch bytesMisread(const Evidence& e, Precision planned) {
+    const Array& input = *e.input.values;
+    const Array& output = *e.output.values;
+    const bool inputMisread = input.element().precision != planned;
+    const bool outputMisread = output.element().precision != planned;
+    const Element outputElement{planned, output.element().complex};
+    const Index writtenSize = std::min(output.size(), output.byteSize() / outputElement.bytes());
+    // Half the bytes, and right as the case's own type: that is only a file cut short.
+    const bool cutShort = e.output.otherPrecision && planned == e.c.precision && writtenSize < output.size();
+    if ((!inputMisread && !outputMisread) || writtenSize == 0 || cutShort) {
+        return std::nullopt;
+    }
+    const Array written = Array::fromBytes(outputElement, output.data(), writtenSize * outputElement.bytes());
+    const auto explain = [&](const char* what) {
+        return fmt::format("An {} plan ran on {} of another precision, byte for byte.", nameOf(planned), what);
+    };
+    Observation comparison = e.outputComparison(written, e.right).needing(2);
+    comparison.limit = limitIn(planned, e);
+    auto match = outputMisread ? comparison.startsWith(e.right, explain("an output buffer")) : std::nullopt;
+    if (match || !inputMisread) {
+        return match;
+    }
+    const Array read = resized(reinterpreted(input, {planned, input.element().complex}), input.size());
+    const std::string explanation = explain(outputMisread ? "buffers" : "an input buffer");
+    if (countNotFinite(read) == 0) {
+        return comparison.startsWithTransformOf(e.c, read, explanation);
+    }
+    // NaN says little, so the precisions must be at odds too: the case's with its input's, or the output's halves.
+    const bool atOdds = outputMisread ? e.deviation->notFinite < output.size() : e.c.precision == planned;
+    if (atOdds && countNotFinite(input) == 0 && countNotFinite(written) > 0 && spreadsItsNans(e.c, read, written)) {
+        return Match{explanation + " Read so, the input holds NaN or infinity, and so does the output."};
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+MaybeMatch precisionMismatch(const Evidence& e) {
+    if (!e.deviation) {
+        return std::nullopt;
+    }
+    MaybeMatch match = filesOfOtherPrecision(e);
+    match = match ? match : narrowerAccuracy(e);
+    for (const Precision planned : {Precision::f32, Precision::f64}) {
+        if (!match && !is16Bit(e.c.precision)) {
+            match = bytesMisread(e, planned);
+        }
+    }
+    return match;
+}
+
+} // namespace fftcheck::diagnosis

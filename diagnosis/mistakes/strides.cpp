@@ -1,0 +1,101 @@
+#include "diagnosis/arrays.hpp"
+#include "diagnosis/mistakes/signatures.hpp"
+#include "reference/transform.hpp"
+
+namespace fftcheck::diagnosis {
+namespace {
+
+/// What a plan without strides meets in the side's buffer, packed.
+struct UnstridedView {
+    /// Zero where not known.
+    Array values;
+    /// False for the gaps of a buffer of which only the case's elements were given.
+    std::vector<bool> known;
+
+    bool whollyKnown() const { return std::find(known.begin(), known.end(), false) == known.end(); }
+};
+
+UnstridedView unstridedView(const Reading& side, const Layout& unstrided) {
+    const Index size = std::max(side.layout.extent(), unstrided.extent());
+    const bool whole = side.form == Form::buffer;
+    const Array nothing(side.values->element(), 0);
+    Array buffer = resized(whole ? *side.stored : nothing, size);
+    std::vector<bool> known(size);
+    if (whole) {
+        std::fill_n(known.begin(), std::min(size, side.stored->size()), true);
+    } else {
+        for (Index i = 0; i < side.layout.count(); ++i) {
+            const Index address = addressOf(side.layout, i);
+            buffer.set(address, (*side.values)[i]);
+            known[address] = true;
+        }
+    }
+    UnstridedView view{Array(side.values->element(), unstrided.count()), std::vector<bool>(unstrided.count())};
+    for (Index i = 0; i < unstrided.count(); ++i) {
+        const Index address = addressOf(unstrided, i);
+        view.values.set(i, buffer[address]);
+        view.known[i] = known[address];
+    }
+    return view;
+}
+
+Predictor whereKnown(const UnstridedView& view, const Array& predicted) {
+    return [&view, &predicted](Index i) { return Prediction{view.known[i] ? i : -1, predicted[i]}; };
+}
+
+MaybeMatch ignoredOnBothSides(const Evidence& e, const UnstridedView& read, const UnstridedView& written) {
+    const std::string explanation = "The plan read and wrote as if the case had no strides, distances or embeds.";
+    if (written.whollyKnown()) {
+        // Undoing the output tolerates whatever the input's gaps held.
+        const Array seen = inputSeenBy(e.c, written.values);
+        Observation comparison = e.inputComparison(e.c, seen);
+        comparison.usual = read.whollyKnown() ? nullptr : e.input.values.get();
+        return comparison.test(seen.size(), whereKnown(read, read.values), explanation);
+    }
+    const Array predicted = reference::rightTransform(e.c, read.values);
+    Observation comparison = e.outputComparison(written.values, predicted);
+    comparison.usual = &e.right;
+    return comparison.test(predicted.size(), whereKnown(written, predicted), explanation);
+}
+
+} // namespace
+
+MaybeMatch stridesIgnored(const Evidence& e) {
+    if (!e.c.advancedLayout() || !e.input.hasOwnForm() || !e.output.hasOwnForm()) {
+        return std::nullopt;
+    }
+    Case unstrided = e.c;
+    unstrided.in = {{}, {}, {}, e.c.in.offset};
+    unstrided.out = {{}, {}, {}, e.c.out.offset};
+    const UnstridedView read = unstridedView(e.input, inputLayout(unstrided));
+    const UnstridedView written = unstridedView(e.output, outputLayout(unstrided));
+    const auto sameAs = [](const UnstridedView& view, const Reading& side) {
+        return view.values.sameBits(*side.values);
+    };
+    const bool inputDiffers = !sameAs(read, e.input);
+    const bool outputDiffers = !sameAs(written, e.output);
+    MaybeMatch match;
+    if (inputDiffers && outputDiffers) {
+        match = ignoredOnBothSides(e, read, written);
+    }
+    if (!match && inputDiffers) {
+        match = e.inputEnd().comparison.test(read.values.size(), whereKnown(read, read.values),
+                                             "The plan read the input as if it had no stride, distance or embed.");
+    }
+    if (!match && outputDiffers) {
+        // Elements that lie in the same place either way prove nothing.
+        const Layout plain = outputLayout(unstrided);
+        const auto moved = [&](Index i) {
+            return Prediction{addressOf(plain, i) != addressOf(e.output.layout, i) && written.known[i] ? i : -1,
+                              e.right[i]};
+        };
+        const Observation comparison = e.outputComparison(written.values, e.right);
+        const std::string explanation = "The plan wrote the output as if it had no stride, distance or embed.";
+        if (comparison.test(e.right.size(), moved, explanation)) {
+            match = comparison.test(e.right.size(), whereKnown(written, e.right), explanation);
+        }
+    }
+    return match;
+}
+
+} // namespace fftcheck::diagnosis

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/results/report.hpp"
+
+namespace fftcheck::cli {
+
+/// The command line and the FFTCHECK_* variables, as the user wrote them. Empty means not given.
+struct Arguments {
+    ExitStatus (*command)(const Arguments&) = nullptr;
+    /// Cases, the ids of fixtures, folders, or a program and its arguments.
+    Strings operands;
+    Strings files;
+    Strings backends;
+    Strings only;
+    Strings fixtures;
+    Strings failOn;
+    Strings allowed;
+    std::string tier;
+    std::string shard;
+    std::string seed;
+    std::string jobs;
+    std::string device;
+    std::string cufft;
+    std::string libraries;
+    std::string cuda;
+    std::string jetpack;
+    std::string table;
+    std::string jitCache;
+    std::string out;
+    std::string input;
+    std::string output;
+    /// These two are in seconds.
+    std::optional<double> time;
+    std::optional<double> timeout;
+    /// This is in bytes.
+    std::optional<double> memory;
+    bool exclusive = false;
+    bool resume = false;
+    bool json = false;
+    bool verbose = false;
+    bool markdown = false;
+    bool calls = false;
+    bool bisect = false;
+    bool stored = false;
+};
+
+/// Takes the words after the program's name. For --help and --version it prints, and `command` is null.
+/// Throws BadInput.
+Arguments parseArguments(const Strings& words);
+
+/// Splits text into words as a shell would.
+Strings shellWords(const std::string& text);
+
+} // namespace fftcheck::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "frontends/cli/arguments.hpp"
+
+namespace fftcheck::cli {
+
+ExitStatus runCommand(const Arguments& arguments);
+ExitStatus caseCommand(const Arguments& arguments);
+ExitStatus fixturesCommand(const Arguments& arguments);
+ExitStatus diagnoseCommand(const Arguments& arguments);
+ExitStatus memoryCommand(const Arguments& arguments);
+ExitStatus timeCommand(const Arguments& arguments);
+ExitStatus compareCommand(const Arguments& arguments);
+ExitStatus mergeCommand(const Arguments& arguments);
+ExitStatus versionsCommand(const Arguments& arguments);
+ExitStatus affectsCommand(const Arguments& arguments);
+ExitStatus reproCommand(const Arguments& arguments);
+/// Its status is the program's own.
+ExitStatus recordCommand(const Arguments& arguments);
+ExitStatus envCommand(const Arguments& arguments);
+ExitStatus listCommand(const Arguments& arguments);
+
+} // namespace fftcheck::cli

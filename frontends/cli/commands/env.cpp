@@ -1,0 +1,51 @@
+#include "frontends/cli/commands.hpp"
+#include "frontends/cli/settings.hpp"
+#include "reference/fftw.hpp"
+#include "reports/formats/json_report.hpp"
+#include "reports/formats/table.hpp"
+#include "runner/host/paths.hpp"
+#include "runner/pool/pool.hpp"
+
+namespace fftcheck::cli {
+namespace {
+
+std::string factsText(const Facts& facts) {
+    std::vector<Strings> rows;
+    for (const auto& fact : facts) {
+        const bool bytes = fact.first.find("memory") != std::string::npos;
+        rows.push_back({fact.first, bytes ? bytesText(static_cast<double>(numberFact(facts, fact.first)))
+                                          : textFact(facts, fact.first)});
+    }
+    return reports::tableText(rows, "  ");
+}
+
+} // namespace
+
+ExitStatus envCommand(const Arguments& arguments) {
+    runner::RunOptions options = sharedOptions(arguments);
+    const bool named = !options.backends.empty();
+    options.backends = named ? options.backends : namesIn(backends::builtInBackends());
+    const runner::Machine machine;
+    Report report;
+    report.environment = machine.facts();
+    report.environment.insert({{"fftw", reference::fftwVersion()},
+                               {"nvidia_hardware", machine.hasNvidiaGpu() ? "yes" : "no"},
+                               {"cache", runner::cacheFolder().string()}});
+    std::string text = "machine\n" + factsText(report.environment);
+    ExitStatus status = ExitStatus::conforms;
+    for (const runner::ChosenBackend& backend : runner::chooseBackends(options, machine)) {
+        BackendRecord& record = report.backends.emplace_back(BackendRecord{backend.name});
+        try {
+            record.facts = runner::Pool(backend, options.workers).facts();
+            text += backend.name + "\n" + factsText(record.facts);
+        } catch (const runner::Unavailable& reason) {
+            record.unavailable = reason.what();
+            text += fmt::format("{}\n  cannot run: {}\n", backend.name, record.unavailable);
+            status = named && backend.required ? ExitStatus::couldNotCheck : status;
+        }
+    }
+    printText(arguments.json ? reports::environmentJson(report) + "\n" : text);
+    return status;
+}
+
+} // namespace fftcheck::cli

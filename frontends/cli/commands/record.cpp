@@ -1,0 +1,91 @@
+#include "core/support/text_file.hpp"
+#include "frontends/cli/commands.hpp"
+#include "frontends/cli/settings.hpp"
+#include "frontends/preload/launch.hpp"
+#include "frontends/preload/workload.hpp"
+#include "runner/host/paths.hpp"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <ostream>
+
+namespace fftcheck::cli {
+namespace fs = std::filesystem;
+namespace {
+
+/// Before the program runs, which may take hours.
+void requireWritableFile(const fs::path& file) {
+    if (!file.has_filename() || fs::is_directory(file)) {
+        throw BadInput(fmt::format("bad --out '{}': expected a file, not a folder", file.string()));
+    }
+    if (isReplaceable(file)) {
+        requireWritableFolder(fs::absolute(file).parent_path(), "--out");
+    }
+}
+
+/// Stdout is the program's, and a broken stderr must not change its status.
+void say(const std::string& line) { std::fputs(fmt::format("fftcheck record: {}\n", line).c_str(), stderr); }
+
+void writeCaseFile(const std::string& path, const std::string& text) {
+    try {
+        if (path == "/dev/stdout" || path == "/dev/stderr") { // opening it again would empty a redirected one
+            std::fputs(text.c_str(), path == "/dev/stdout" ? stdout : stderr);
+        } else {
+            writeWholeFile(path, [&](std::ostream& out) { out << text; });
+        }
+    } catch (const std::exception&) {
+        std::fputs(text.c_str(), stderr); // so that the run is not lost
+        throw;
+    }
+}
+
+void writeWorkload(const preload::Workload& workload, const Arguments& arguments) {
+    const bool keepOld = workload.cases.empty() && fs::exists(arguments.out);
+    if (!keepOld) {
+        writeCaseFile(arguments.out, preload::caseFileText(workload, arguments.operands));
+    }
+    std::signal(SIGPIPE, SIG_IGN);
+    std::for_each(workload.flags.begin(), workload.flags.end(), say);
+    if (workload.cases.empty()) {
+        say("nothing was recorded. Either the program executed no transform, or it could not be seen: it has cuFFT "
+            "linked statically (libcufft_static), is setuid, or clears its environment before it starts the process "
+            "that uses cuFFT.");
+    } else {
+        say(fmt::format("{} written. Check with: fftcheck case --file {}", counted(workload.cases.size(), "transform"),
+                        shellWord(arguments.out)));
+    }
+    if (keepOld) {
+        say(fmt::format("'{}' is left as it was.", arguments.out));
+    }
+}
+
+void dieOf(int signal) {
+    const rlimit noCore{0, 0};
+    setrlimit(RLIMIT_CORE, &noCore);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, signal);
+    std::signal(signal, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &only, nullptr);
+    std::raise(signal);
+}
+
+} // namespace
+
+ExitStatus recordCommand(const Arguments& arguments) {
+    if (arguments.operands.empty()) {
+        throw BadInput("no program: expected record --out FILE -- PROGRAM [ARGUMENT...]");
+    }
+    requireWritableFile(arguments.out);
+    const preload::Recording recording = preload::runRecorded(arguments.operands, runner::moduleFolder() / "record.so");
+    writeWorkload(preload::workloadOf(recording.events, arguments.calls), arguments);
+    const int status = recording.waitStatus;
+    if (WIFSIGNALED(status)) {
+        dieOf(WTERMSIG(status));
+    }
+    return static_cast<ExitStatus>(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
+}
+
+} // namespace fftcheck::cli

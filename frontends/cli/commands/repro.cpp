@@ -1,0 +1,46 @@
+#include "core/support/text_file.hpp"
+#include "frontends/cli/commands.hpp"
+#include "frontends/cli/settings.hpp"
+#include "reports/reproducer/reproducer.hpp"
+
+#include <ostream>
+
+namespace fftcheck::cli {
+
+namespace {
+
+properties::Reproduction reproductionOf(const Strings& only) {
+    Strings expected;
+    for (const properties::Check& property : properties::allProperties()) {
+        if (property.reproducer != properties::Reproduction::none) {
+            if (only.empty() ? property.isPlainExecution : only == Strings{property.name}) {
+                return property.reproducer;
+            }
+            expected.push_back(property.name);
+        }
+    }
+    throw BadInput(fmt::format("bad --only '{}': expected {}", join(only, " "), alternatives(expected)));
+}
+
+} // namespace
+
+ExitStatus reproCommand(const Arguments& arguments) {
+    const Case c = onlyCaseOf(arguments);
+    const std::string backend = arguments.backends.empty() ? "cufft" : arguments.backends.back();
+    if (const auto why = reports::whyNoReproducer(c, backend); !why.empty()) {
+        throw BadInput(why);
+    }
+    const reports::Reproducer made =
+        reports::makeReproducer(c, backend, reproductionOf(arguments.only) == properties::Reproduction::crossTalk);
+    if (arguments.out.empty()) {
+        fmt::print("{}", made.source);
+        return ExitStatus::conforms;
+    }
+    requireWritableFolder(arguments.out, "--out");
+    const auto file = std::filesystem::path(arguments.out) / ("repro" + made.extension);
+    writeWholeFile(file, [&](std::ostream& out) { out << made.source; });
+    fmt::print("{}\n", file.string());
+    return ExitStatus::conforms;
+}
+
+} // namespace fftcheck::cli

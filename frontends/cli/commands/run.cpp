@@ -1,0 +1,12 @@
+#include "frontends/cli/commands.hpp"
+#include "frontends/cli/reported_run.hpp"
+#include "frontends/cli/settings.hpp"
+#include "reports/formats/terminal.hpp"
+
+namespace fftcheck::cli {
+
+ExitStatus runCommand(const Arguments& arguments) {
+    return runAndReport(arguments, tierOptions(arguments), reports::countsText).verdict.status;
+}
+
+} // namespace fftcheck::cli

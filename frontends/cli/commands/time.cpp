@@ -1,0 +1,64 @@
+#include "core/case/case_text.hpp"
+#include "frontends/cli/commands.hpp"
+#include "frontends/cli/measuring.hpp"
+#include "frontends/cli/settings.hpp"
+#include "reports/formats/terminal.hpp"
+
+namespace fftcheck::cli {
+namespace {
+
+/// What a user of the GPU backend would otherwise run.
+Measurement measureOnCpu(const runner::ChosenBackend& gpu, const runner::RunOptions& options, const Case& c) {
+    Case plain = plainCase(c);
+    plain.inplace = c.inplace;
+    plain.precision = std::max(c.precision, Precision::f32);
+    return measure(runner::describeBackend(gpu.descriptor->cpuPeer), options, plain, fixtures::timeMeasurement());
+}
+
+std::string answerText(const Case& c, const std::vector<Measurement>& columns) {
+    std::string text = caseText(c) + "\n";
+    Strings headings;
+    for (const Measurement& m : columns) {
+        const Result& r = m.result;
+        headings.push_back(r.backend);
+        const std::string outcome = m.figure("steady")
+                                        ? fmt::format("result right (error {:.1e}, limit {:.1e})", *r.error, *r.limit)
+                                        : fmt::format("NOT TIMED, {}: {}", nameOf(r.status), r.message());
+        text += fmt::format("  {}: {}; {}\n", r.backend, reports::backendDescription(m.facts), outcome);
+    }
+    return text + figuresText(columns, headings,
+                              {{"loading, and making a context", "context"},
+                               {"first plan", "first_plan"},
+                               {"the same plan again", "later_plan"},
+                               {"first execution", "first_execution"},
+                               {"steady execution, median", "steady"},
+                               {"  10th percentile", "steady_p10"},
+                               {"  90th percentile", "steady_p90"},
+                               {"copying the input in", "upload"},
+                               {"copying the output back", "download"}},
+                              secondsText);
+}
+
+} // namespace
+
+ExitStatus timeCommand(const Arguments& arguments) {
+    const runner::RunOptions options = sharedOptions(arguments);
+    const Case c = onlyCaseOf(arguments);
+    std::vector<Measurement> columns;
+    ExitStatus status = ExitStatus::conforms;
+    const auto backends = backendsToMeasure(options);
+    for (const runner::ChosenBackend& backend : backends) {
+        columns.push_back(measure(backend, options, c, fixtures::timeMeasurement()));
+        if (!columns.back().figure("steady") && status != ExitStatus::doesNotConform) {
+            status = wasChecked(columns.back().result.status) ? ExitStatus::doesNotConform : ExitStatus::couldNotCheck;
+        }
+    }
+    if (std::all_of(backends.begin(), backends.end(),
+                    [](const runner::ChosenBackend& b) { return b.descriptor->onGpu; })) {
+        columns.push_back(measureOnCpu(backends.front(), options, c));
+    }
+    printText(arguments.json ? measurementsJson(columns) : answerText(c, columns) + noGpuRemark(columns));
+    return status;
+}
+
+} // namespace fftcheck::cli

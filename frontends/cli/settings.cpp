@@ -1,0 +1,219 @@
+#include "frontends/cli/settings.hpp"
+
+#include "core/case/case_file.hpp"
+#include "core/case/case_options.hpp"
+#include "core/case/case_text.hpp"
+#include "core/support/text_file.hpp"
+#include "fixtures/checks.hpp"
+#include "fixtures/fixture_file.hpp"
+#include "releases/store.hpp"
+#include "runner/host/paths.hpp"
+#include "runner/schedule/chosen_backends.hpp"
+
+#include <random>
+
+namespace fftcheck::cli {
+namespace {
+
+int parseInt(int least, const std::string& text, const std::string& option) {
+    constexpr Index most = 100000;
+    const Index number = parseAtLeast(least, text, option);
+    if (number > most) {
+        throw BadInput(fmt::format("bad {} '{}': expected at most {}", option, text, most));
+    }
+    return static_cast<int>(number);
+}
+
+runner::Shard parseShard(const std::string& text) {
+    const Strings parts = split(text, "/");
+    const Index index = parseWholeNumber(parts.front()).value_or(0);
+    if (parts.size() != 2 || index < 1 || index > parseWholeNumber(parts[1]).value_or(0)) {
+        throw BadInput(fmt::format("bad --shard '{}': expected I/N with I from 1 to N, such as 2/3", text));
+    }
+    return {parseInt(1, parts[0], "--shard"), parseInt(1, parts[1], "--shard")};
+}
+
+runner::WorkerOptions workerOptions(const Arguments& a) {
+    runner::WorkerOptions options;
+    options.exclusive = a.exclusive;
+    options.backend = {a.device.empty() ? 0 : parseInt(0, a.device, "--device"), a.cufft};
+    if (a.cufft.find('/') != std::string::npos && !std::filesystem::is_regular_file(a.cufft)) {
+        throw BadInput(fmt::format("bad --cufft '{}': expected a file such as libcufft.so.11", a.cufft));
+    }
+    if (!a.cufft.empty() && std::filesystem::is_regular_file(a.cufft)) {
+        options.backend.cufftLibrary = std::filesystem::absolute(a.cufft); // dlopen does not look in "."
+    }
+    if (!a.jobs.empty()) {
+        options.jobs = parseInt(1, a.jobs, "--jobs");
+    }
+    options.timeout = a.timeout;
+    if (a.memory) {
+        options.memory = static_cast<Index>(*a.memory);
+    }
+    if (!a.jitCache.empty()) {
+        requireWritableFolder(a.jitCache, "--jit-cache");
+    }
+    options.jitCache = a.jitCache;
+    return options;
+}
+
+/// Turns a release's name into the path of its library, which may have to be downloaded.
+void obtainRelease(const Arguments& a, runner::RunOptions& options) {
+    const backends::CufftRelease* release =
+        std::filesystem::is_regular_file(a.cufft) ? nullptr : releases::releaseNamed(a.cufft);
+    if (release == nullptr) {
+        return;
+    }
+    releases::LibraryStore store(a.libraries);
+    const auto backends = runner::chooseBackends(options, runner::Machine());
+    const auto mayLoadIt = [](const runner::ChosenBackend& b) {
+        return b.descriptor->takesChosenCufft && b.unavailable.empty();
+    };
+    if (std::any_of(backends.begin(), backends.end(), mayLoadIt)) {
+        store.announce({release});
+        options.workers.backend.cufftLibrary = store.obtain(*release);
+    }
+}
+
+std::vector<fixtures::Fixture> fixturesOf(const Arguments& a) {
+    std::vector<fixtures::Fixture> fixtures;
+    if (std::count(a.fixtures.begin(), a.fixtures.end(), "none") == 0) {
+        fixtures::loadFixtures(runner::builtInFixturesFolder(), fixtures);
+        for (fixtures::Fixture& fixture : fixtures) {
+            fixture.builtIn = true;
+        }
+    }
+    for (const auto& folder : a.fixtures) {
+        if (folder != "none") {
+            fixtures::loadFixtures(folder, fixtures);
+        }
+    }
+    return fixtures;
+}
+
+Strings idsOf(const std::vector<fixtures::Fixture>& fixtures) {
+    Strings ids;
+    for (const fixtures::Fixture& fixture : fixtures) {
+        ids.push_back(fixture.id);
+    }
+    return ids;
+}
+
+Strings matching(const Strings& names, const std::string& glob, const char* what) {
+    Strings found;
+    std::copy_if(names.begin(), names.end(), std::back_inserter(found),
+                 [&](auto& name) { return matchesGlob(name, glob); });
+    if (found.empty()) {
+        throw BadInput(
+            fmt::format("unknown {} '{}': expected {}", what, glob, names.empty() ? "none" : alternatives(names)));
+    }
+    return found;
+}
+
+bool startsCase(const std::string& operand) {
+    const Strings parts = words(lowercase(operand));
+    const Strings doubleKinds{"z2z", "d2z", "z2d"};
+    return parts.empty() || findNamed<Kind>(parts[0]) ||
+           std::count(doubleKinds.begin(), doubleKinds.end(), parts[0]) > 0;
+}
+
+} // namespace
+
+void requireWritableFolder(const std::string& folder, const char* option) {
+    if (const auto why = runner::whyNotWritable(folder); !why.empty()) {
+        throw BadInput(fmt::format("bad {} '{}': {}; expected a writable folder", option, folder, why));
+    }
+}
+
+runner::RunOptions sharedOptions(const Arguments& a) {
+    runner::RunOptions options;
+    options.workers = workerOptions(a);
+    options.backends = a.backends;
+    for (const auto& name : a.backends) {
+        if (name != "auto") {
+            runner::describeBackend(name);
+        }
+    }
+    const std::string requireGpu = lowercase(runner::environmentVariable("FFTCHECK_REQUIRE_GPU"));
+    const Strings noes{"", "0", "no", "false", "off"};
+    options.requireGpu = std::count(noes.begin(), noes.end(), requireGpu) == 0 || !a.cufft.empty();
+    options.only = a.only;
+    for (const auto& glob : a.only) {
+        matching(properties::propertyNames(), glob, "property");
+    }
+    for (const auto& name : a.failOn) {
+        for (const auto& status : matching({"warn", "known"}, name, "--fail-on")) {
+            options.failOn.push_back(*findNamed<Status>(status));
+        }
+    }
+    if (!a.seed.empty()) {
+        options.seed = a.seed == "random" ? std::random_device()() : parseAtLeast(0, a.seed, "--seed");
+    }
+    if (!a.shard.empty()) {
+        options.shard = parseShard(a.shard);
+    }
+    options.fixtures = fixturesOf(a);
+    for (const auto& glob : a.allowed) {
+        const Strings ids = matching(idsOf(options.fixtures), glob, "fixture for --allow");
+        options.allowed.insert(options.allowed.end(), ids.begin(), ids.end());
+    }
+    obtainRelease(a, options);
+    return options;
+}
+
+runner::RunOptions tierOptions(const Arguments& a) {
+    runner::RunOptions options = sharedOptions(a);
+    options.tier = a.tier.empty() ? runner::Tier::smoke : parseNamed<runner::Tier>(lowercase(a.tier), "tier");
+    options.extraSeconds = a.time.value_or(0);
+    options.cases = casesOf(a);
+    options.fixturesToRun = idsOf(options.fixtures);
+    return options;
+}
+
+runner::RunOptions fixtureOptions(const Arguments& a) {
+    runner::RunOptions options = sharedOptions(a);
+    options.fixturePatterns = a.operands.empty() ? Strings{"*"} : a.operands;
+    for (const auto& glob : options.fixturePatterns) {
+        const Strings ids = matching(idsOf(options.fixtures), glob, "fixture");
+        options.fixturesToRun.insert(options.fixturesToRun.end(), ids.begin(), ids.end());
+        if (ids.front() == glob) {
+            options.namedFixtures.push_back(glob);
+        }
+    }
+    return options;
+}
+
+CaseList casesOf(const Arguments& a, Index seed) {
+    Strings texts;
+    for (const auto& operand : a.operands) {
+        if (texts.empty() || startsCase(operand) || words(operand).size() > 2) {
+            texts.push_back(operand);
+        } else {
+            texts.back() += " " + operand;
+        }
+    }
+    const std::vector<CaseFile> files(a.files.begin(), a.files.end());
+    Index count = 0;
+    for (const auto& text : texts) {
+        requireFewCases(count += countCases(text));
+    }
+    for (const CaseFile& file : files) {
+        requireFewCases(count += file.count());
+    }
+    CaseList cases;
+    const auto add = [&](Case c) {
+        c.data.seed = c.data.seed == 0 ? seed : c.data.seed;
+        cases.add(c);
+    };
+    for (const auto& text : texts) {
+        parseCases(text, add);
+    }
+    for (const CaseFile& file : files) {
+        file.forEachCase(add);
+    }
+    return cases;
+}
+
+Case onlyCaseOf(const Arguments& a) { return parseCase(join(a.operands, " ")); }
+
+} // namespace fftcheck::cli

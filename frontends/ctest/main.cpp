@@ -1,0 +1,124 @@
+// The ctest front end: one GoogleTest test for each backend and property, and one for each fixture. Suites are named
+// after their ctest label. Settings come from FFTCHECK_* variables, and each test leaves a report folder.
+
+#include "fixtures/checks.hpp"
+#include "frontends/cli/reported_run.hpp"
+#include "frontends/cli/settings.hpp"
+#include "reports/formats/terminal.hpp"
+#include "runner/host/paths.hpp"
+#include "runner/schedule/chosen_backends.hpp"
+
+#include <gtest/gtest.h>
+
+namespace fftcheck::ctest {
+namespace {
+
+/// ctest takes this for "skipped". Matching on the output instead could hide a failure.
+constexpr int skippedStatus = 77;
+
+class ConformanceTest : public testing::Test {
+public:
+    explicit ConformanceTest(std::function<void()> body) : _body(std::move(body)) {}
+    void TestBody() override { _body(); }
+
+private:
+    std::function<void()> _body;
+};
+
+cli::Arguments argumentsFor(const Strings& words) {
+    const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
+    cli::Arguments arguments = cli::parseArguments(words);
+    const std::filesystem::path reports = arguments.out.empty() ? "reports" : arguments.out;
+    arguments.out = reports / fmt::format("{}.{}", test.test_suite_name(), test.name());
+    return arguments;
+}
+
+/// Skipping is only for what the machine or the build plainly lacks. A broken driver is a failure.
+void runOrSkip(const cli::Arguments& arguments, const runner::RunOptions& options,
+               const std::function<std::string(const Report&)>& body) {
+    const auto backends = runner::chooseBackends(options, runner::Machine());
+    const bool gpuExpected = options.requireGpu || runner::Machine().hasNvidiaGpu();
+    const bool excused = std::all_of(backends.begin(), backends.end(), [&](const runner::ChosenBackend& backend) {
+        const bool isMain = backend.descriptor->inAuto == backends::BackendDescriptor::InAuto::main;
+        const bool mustRun = backend.descriptor->onGpu && (isMain ? gpuExpected : options.requireGpu);
+        return !backend.unavailable.empty() && !mustRun;
+    });
+    if (excused) {
+        GTEST_SKIP() << backends.front().unavailable;
+    }
+    const Verdict verdict = cli::runAndReport(arguments, options, body).verdict;
+    EXPECT_EQ(verdict.status, ExitStatus::conforms) << verdict.line;
+}
+
+void checkProperty(const std::string& backend, const std::string& property) {
+    const cli::Arguments arguments = argumentsFor({"run", "--backend", backend, "--only", property});
+    runner::RunOptions options = cli::tierOptions(arguments);
+    options.fixturesToRun.clear(); // they have tests of their own
+    runOrSkip(arguments, options, reports::countsText);
+}
+
+void checkFixture(const fixtures::Fixture& fixture) {
+    const cli::Arguments arguments = argumentsFor({"fixtures", fixture.id});
+    runner::RunOptions options = cli::fixtureOptions(arguments);
+    Strings builtIn;
+    std::copy_if(fixture.backends.begin(), fixture.backends.end(), std::back_inserter(builtIn),
+                 [](const std::string& name) { return !backends::isPlugin(name); });
+    Strings backends;
+    for (const runner::ChosenBackend& backend : runner::chooseBackends(options, runner::Machine())) {
+        // A plugin's name is not known until it is loaded.
+        const bool mayBeItsPlugin = backend.descriptor->isPlugin && builtIn.size() < fixture.backends.size();
+        if ((fixture.runsOn(backend.name) || mayBeItsPlugin) && (backend.required || backend.unavailable.empty())) {
+            backends.push_back(backend.name);
+        }
+    }
+    if (backends.empty() && builtIn.empty() && !fixture.backends.empty()) {
+        GTEST_SKIP() << "not requested: it needs its plugin in FFTCHECK_BACKEND";
+    }
+    options.backends = backends.empty() ? builtIn : backends;
+    const bool couldRun = runner::chooseBackends(options, runner::Machine()).front().unavailable.empty();
+    if (fixture.needsExclusive && !options.workers.exclusive && couldRun) {
+        GTEST_SKIP() << "not requested: it needs FFTCHECK_EXCLUSIVE=1";
+    }
+    runOrSkip(arguments, options, [](const Report& report) { return reports::fixturesText(report, true); });
+}
+
+void registerTest(const std::string& suite, std::string name, const std::function<void()>& body) {
+    std::replace(name.begin(), name.end(), '-', '_'); // a filter would read it as "not"
+    testing::RegisterTest(suite.c_str(), name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                          [body] { return new ConformanceTest(body); });
+}
+
+/// Needs no GPU, so that the list of tests is the same everywhere.
+void registerTests() {
+    for (const backends::BackendDescriptor& backend : backends::builtInBackends()) {
+        for (const properties::Check& property : properties::allProperties()) {
+            if (property.runsOn(backend)) {
+                registerTest(backend.onGpu ? "gpu" : "cpu", backend.name + "_" + property.name,
+                             [&] { checkProperty(backend.name, property.name); });
+            }
+        }
+    }
+    for (const fixtures::Fixture& fixture : cli::sharedOptions(cli::parseArguments({"list"})).fixtures) {
+        registerTest("fixture", fixture.id, [fixture] { checkFixture(fixture); });
+    }
+}
+
+} // namespace
+} // namespace fftcheck::ctest
+
+int main(int argc, char** argv) {
+    testing::InitGoogleTest(&argc, argv);
+    try {
+        fftcheck::ctest::registerTests();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "fftcheck: %s\n", error.what());
+        return static_cast<int>(fftcheck::ExitStatus::badInput);
+    }
+    const int status = RUN_ALL_TESTS();
+    const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+    if (status != 0 || testing::GTEST_FLAG(list_tests) || tests.successful_test_count() > 0) {
+        return status;
+    }
+    return tests.skipped_test_count() > 0 ? fftcheck::ctest::skippedStatus
+                                          : 1; // a filter that matches nothing is no pass
+}

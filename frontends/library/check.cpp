@@ -1,0 +1,43 @@
+#include "core/case/case_text.hpp"
+#include "core/case/layout.hpp"
+#include "diagnosis/users_data.hpp"
+#include "frontends/library/boundary.hpp"
+
+#include <fftcheck/check.hpp>
+
+#include <map>
+
+namespace fftcheck {
+namespace {
+
+Array arrayOf(const Numbers& numbers, Element expected, const char* role) {
+    std::map<std::size_t, Precision> precisions{{4, Precision::f32}, {8, Precision::f64}};
+    precisions[scalarBytes(expected.precision)] = expected.precision;
+    if (precisions.count(numbers.scalarBytes) == 0) {
+        throw BadInput(fmt::format("the {} has numbers of {} bytes: expected {}", role, numbers.scalarBytes,
+                                   nameOf(expected.precision)));
+    }
+    const Element element{precisions.at(numbers.scalarBytes), numbers.complex || expected.complex};
+    const auto bytes = static_cast<Index>(numbers.bytes);
+    if (bytes == 0 || bytes % element.bytes() != 0) {
+        throw BadInput(fmt::format("the {} has {} bytes: expected whole elements of {}", role, bytes, element.bytes()));
+    }
+    return Array::fromBytes(element, numbers.data, bytes);
+}
+
+} // namespace
+
+Judgement judgeFft(const std::string& transform, const Numbers& input, const Numbers& output) {
+    return withPublicErrors([&] {
+        const Case c = parseCase(transform);
+        const double limit = diagnosis::limitOnAnyData(ErrorModel::cufft, c);
+        const Array values = arrayOf(input, inputLayout(c).element, "input");
+        diagnosis::requireModestValues(values, "the input");
+        const diagnosis::Diagnosis diagnosis =
+            diagnosis::diagnose(c, values, arrayOf(output, outputLayout(c).element, "output"), limit);
+        return Judgement{diagnosis.correct, diagnosis.error.value_or(HUGE_VAL), limit, diagnosis.cause,
+                         trimmed(diagnosis::diagnosisText(diagnosis, limit))};
+    });
+}
+
+} // namespace fftcheck

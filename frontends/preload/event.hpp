@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+
+namespace fftcheck::preload {
+
+// The preloaded library appends events to a file, and `fftcheck record` reads them when the program has ended. Both
+// are of one build, so events are written as they lie in memory. None has padding, so equal bytes mean equal events.
+
+constexpr const char* eventFileVariable = "FFTCHECK_RECORD_EVENTS";
+
+/// One side of a planning call, as it was given.
+struct SideRequest {
+    /// A cudaDataType.
+    std::int64_t type = 0;
+    std::int64_t hasEmbed = 0;
+    std::int64_t embed[3] = {};
+    std::int64_t stride = 0;
+    std::int64_t dist = 0;
+};
+
+struct PlanRequest {
+    /// The planning call; empty for a handle that has no plan.
+    char call[32] = {};
+    std::int64_t rank = 0;
+    std::int64_t n[3] = {};
+    std::int64_t batch = 0;
+    SideRequest in;
+    SideRequest out;
+};
+
+struct Event {
+    enum class Sort : std::int64_t {
+        execution,
+        /// Any other call, which failed.
+        failure,
+        /// Several plans in a row with these arguments each served one execution.
+        replanning,
+        /// A call whose effect no case can describe.
+        indescribable,
+    };
+
+    Sort sort = Sort::execution;
+    char call[32] = {};
+    /// A cufftResult.
+    std::int64_t status = 0;
+    PlanRequest plan;
+
+    std::int64_t inverse = 0;
+    std::int64_t inplace = 0;
+    /// Bytes past the widest alignment that a load can want, which is 16.
+    std::int64_t inMisalignment = 0;
+    std::int64_t outMisalignment = 0;
+    std::int64_t ownStream = 0;
+    std::int64_t ownWorkArea = 0;
+};
+
+/// cudaDataType's values, which belong to CUDA's binary interface.
+enum DataType : std::int64_t { r32 = 0, r64 = 1, r16 = 2, c32 = 4, c64 = 5, c16 = 6, rBf16 = 14, cBf16 = 15 };
+
+} // namespace fftcheck::preload

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+namespace fftcheck::preload {
+
+/// A function of the program's own cuFFT.
+struct RealFunction {
+    void* address = nullptr;
+    /// Tells one cuFFT from another in the same process.
+    const void* library = nullptr;
+};
+
+/// Keeps its library loaded.
+RealFunction functionAt(void* address, const char* name);
+
+/// What the code at `caller` would have reached by `name`, which must be a literal, had we not been preloaded.
+RealFunction realFunction(const char* name, const void* caller);
+
+/// Decides the answer of this thread's next realFunction.
+void chooseNext(RealFunction function);
+
+// cuFFT's functions take at most 14 arguments, all integers or pointers, which x86-64 and aarch64 pass a word each. So
+// these can pass on any call: words that the caller did not give are read, and never used.
+using Word = std::uintptr_t;
+#define ANY_PARAMETERS                                                                                                 \
+    Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k, Word l, Word m, Word n
+#define ANY_ARGUMENTS a, b, c, d, e, f, g, h, i, j, k, l, m, n
+
+} // namespace fftcheck::preload

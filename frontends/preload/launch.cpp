@@ -1,0 +1,112 @@
+#include "frontends/preload/launch.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+namespace fftcheck::preload {
+namespace fs = std::filesystem;
+namespace {
+
+class TemporaryFolder {
+public:
+    TemporaryFolder() {
+        std::string pattern = fs::absolute(fs::temp_directory_path()) / "fftcheck-record-XXXXXX";
+        if (mkdtemp(pattern.data()) == nullptr) {
+            throw std::system_error(errno, std::generic_category(), "cannot make " + pattern);
+        }
+        path = pattern;
+    }
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder() {
+        std::error_code ignored;
+        fs::remove_all(path, ignored);
+    }
+
+    fs::path path;
+};
+
+void appendTo(const char* variable, const std::string& value) {
+    const char* before = std::getenv(variable);
+    setenv(variable, (before == nullptr || *before == '\0' ? value : before + (":" + value)).c_str(), 1);
+}
+
+/// LD_PRELOAD has no way to quote its separators.
+fs::path preloadable(const fs::path& library, const fs::path& folder) {
+    if (!fs::exists(library)) {
+        throw std::runtime_error(fmt::format("'{}' is missing from this installation", library.string()));
+    }
+    if (library.string().find_first_of(" :") == std::string::npos) {
+        return library;
+    }
+    fs::create_symlink(library, folder / library.filename());
+    return folder / library.filename();
+}
+
+int runToItsEnd(Strings command) {
+    std::vector<char*> arguments;
+    for (auto& word : command) {
+        arguments.push_back(word.data());
+    }
+    arguments.push_back(nullptr);
+
+    sigset_t awaited;
+    sigset_t before;
+    sigemptyset(&awaited);
+    for (const int signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM}) {
+        sigaddset(&awaited, signal);
+    }
+    std::signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &awaited, &before); // and left so, until what was recorded is safe
+
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setsigmask(&attributes, &before);
+    pid_t child = 0;
+    int error = posix_spawnp(&child, arguments[0], nullptr, &attributes, arguments.data(), environ);
+    if (error == ENOEXEC) { // a script with no #! line, which a shell would run
+        Strings shell{"/bin/sh", "-c", R"(exec "$0" "$@")"};
+        arguments.insert(arguments.begin(), {shell[0].data(), shell[1].data(), shell[2].data()});
+        error = posix_spawn(&child, arguments[0], nullptr, &attributes, arguments.data(), environ);
+    }
+    posix_spawnattr_destroy(&attributes);
+    if (error != 0) {
+        throw BadInput(fmt::format("cannot run '{}': {}; expected a program", command[0], std::strerror(error)));
+    }
+
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        // What the terminal sends has reached the program too.
+        if (siginfo_t caught;
+            sigwaitinfo(&awaited, &caught) > 0 && caught.si_signo != SIGCHLD && caught.si_code != SI_KERNEL) {
+            kill(child, caught.si_signo);
+        }
+    }
+    return status;
+}
+
+} // namespace
+
+Recording runRecorded(Strings command, const fs::path& preload) {
+    const TemporaryFolder folder;
+    const fs::path events = folder.path / "events";
+    std::ofstream(events).close();
+    setenv(eventFileVariable, events.c_str(), 1);
+    appendTo("LD_PRELOAD", preloadable(preload, folder.path));
+    appendTo("ASAN_OPTIONS", "verify_asan_link_order=0"); // or a sanitized program refuses to start
+
+    Recording recording{runToItsEnd(std::move(command))};
+    std::ifstream file(events, std::ios::binary);
+    for (Event event; file.read(reinterpret_cast<char*>(&event), sizeof event);) {
+        recording.events.push_back(event);
+    }
+    return recording;
+}
+
+} // namespace fftcheck::preload

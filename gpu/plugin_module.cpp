@@ -1,0 +1,46 @@
+#include "backends/plugin/adapter.hpp"
+#include "gpu/cuda/device_backend.hpp"
+#include "gpu/cuda/outer_products.hpp"
+#include "gpu/cufft/api.hpp"
+
+namespace fftcheck::gpu {
+namespace {
+
+class DevicePlugin final : public DeviceBackend {
+public:
+    explicit DevicePlugin(const backends::BackendSettings& settings)
+        : DeviceBackend(backends::pluginDescriptor(true), settings.device),
+          _adapter(descriptor, settings, [] { checkCuda(cudaDeviceSynchronize(), "the GPU's work"); }) {}
+
+    Facts facts() const override {
+        Facts facts = _adapter.facts();
+        facts.insert(deviceFacts().begin(), deviceFacts().end());
+        // So that the known defects of the cuFFT that it links to are not laid at the plugin's door.
+        if (const std::string path = _adapter.linkedLibrary("cufftGetProperty"); !path.empty()) {
+            facts.merge(CufftApi(path).facts());
+        }
+        return facts;
+    }
+
+    double limitOf(const Case& c) const override { return _adapter.limitOf(c); }
+    backends::Contract contract(const Case& c) const override { return _adapter.contract(c); }
+
+    std::unique_ptr<backends::Plan> plan(const Case& c) override {
+        useDevice();
+        return _adapter.plan(c);
+    }
+
+    backends::Shifter* shifter() override { return _adapter.shifter(); }
+    backends::OuterProducts* outerProducts() override { return &_outerProducts; }
+
+private:
+    backends::PluginAdapter _adapter;
+    DeviceOuterProducts _outerProducts;
+};
+
+} // namespace
+} // namespace fftcheck::gpu
+
+fftcheck::backends::Backend* fftcheckCreateBackend(const fftcheck::backends::BackendSettings& settings) {
+    return new fftcheck::gpu::DevicePlugin(settings);
+}

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "backends/interface/descriptor.hpp"
+
+namespace fftcheck::properties {
+
+class Trial;
+
+/// This is the most that a check holds at once, for the memory budget. An array is as large as the case's data.
+struct MemoryNeed {
+    /// Each plan has its buffers and work area. The trial's own plan is one, unless the check releases it first.
+    int plans = 2;
+    /// The trial's input is one of these. The reference is counted apart.
+    int hostArrays = 8;
+    bool reference = true;
+    /// These are in the backend's memory, besides the plans' buffers.
+    int backendArrays = 0;
+    /// A check that compares outputs with each other keeps copies of its executions, to find out which was wrong.
+    int keptExecutions = 0;
+};
+
+/// This says which stand-alone program, if any, would show a failure of a check.
+enum class Reproduction { none, values, crossTalk };
+
+/// A check is what a worker runs on a case to get one result. It knows nothing of the library. All that other code
+/// needs to know of a check is stated here, and its name is only a name.
+struct Check {
+    enum class Sort {
+        /// It must hold of any case. Users can choose it, and its failures are shrunk.
+        property,
+        /// It looks for one library defect, on the examples of a fixture.
+        ofDefect,
+        /// It makes a user's mistake, on the examples of a fixture.
+        replay,
+        /// It gives the figures that a command prints.
+        measurement
+    };
+
+    Check(std::string name, std::string statement, std::function<void(Trial&)> run)
+        : name(std::move(name)), statement(std::move(statement)), run(std::move(run)) {}
+
+    std::string name;
+    /// For a property, this is its line in `fftcheck list`.
+    std::string statement;
+    std::function<void(Trial&)> run;
+    Sort sort = Sort::property;
+    bool (*appliesTo)(const Case&) = [](const Case& /*any*/) { return true; };
+    std::optional<backends::Ability> needs;
+    MemoryNeed memory;
+    /// The default timeout grows by this much, which is far more than a healthy library needs.
+    double secondsPerElement = 1e-5;
+    /// With --exclusive it judges or disturbs the whole GPU, so nothing may run beside it.
+    bool needsWholeGpu = false;
+    /// It runs the library's transforms, so their defects can show in it.
+    bool transforms = true;
+    /// It makes calls that the case does not describe, so what goes wrong in it need not be the case's own.
+    bool probes = false;
+    /// It only executes the case and compares with the reference, so what it finds can show in any other check.
+    bool isPlainExecution = false;
+    Reproduction reproducer = Reproduction::none;
+    /// For a measurement, this is the command of fftcheck that takes it.
+    std::string command;
+
+    bool isProperty() const { return sort == Sort::property; }
+    bool runsOn(const backends::BackendDescriptor& backend) const {
+        return !needs || contains(backend.abilities, *needs);
+    }
+};
+
+} // namespace fftcheck::properties

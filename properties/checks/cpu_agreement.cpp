@@ -1,0 +1,36 @@
+#include "properties/harness/trial.hpp"
+#include "properties/laws/law.hpp"
+
+namespace fftcheck::properties {
+namespace {
+
+void checkCpuAgreement(Trial& trial) {
+    backends::Backend* cpu = trial.backend.counterpart();
+    if (cpu == nullptr) {
+        throw NotChecked(Status::unsupported, "the backend has no counterpart on the CPU");
+    }
+    // The same flags, on plain matrices. The CPU backend goes through CCS packing.
+    Case ported = plainCase(trial.subject);
+    ported.scale = trial.subject.scale;
+
+    const Array onGpu = trial.run(trial.input());
+    const Array onCpu = Harness(*cpu, ported).run(trial.input(), trial.result);
+
+    trial.expectWithin(deviationOf(onGpu, onCpu), trial.limitOf(trial.subject) + cpu->limitOf(ported),
+                       "against cv::dft");
+}
+
+} // namespace
+
+Check cpuAgreement() {
+    Check property("cpu-agreement", "cv::cuda::dft agrees with cv::dft, once CCS is unpacked", checkCpuAgreement);
+    // cv::dft takes time in proportion to the largest prime factor.
+    property.appliesTo = [](const Case& c) {
+        return lawsApplyTo(c) && c.elements() * largestPrimeFactor(c.shape) <= Index{1} << 30;
+    };
+    property.needs = backends::Ability::cpuCounterpart;
+    property.memory.keptExecutions = 1;
+    return property;
+}
+
+} // namespace fftcheck::properties

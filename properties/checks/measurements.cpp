@@ -1,0 +1,93 @@
+#include "properties/checks/measurements.hpp"
+
+#include "properties/harness/memory_use.hpp"
+
+namespace fftcheck::properties {
+
+void measureMemory(Trial& trial) {
+    auto& figures = trial.result.figures;
+    backends::Meter* meter = trial.backend.meter();
+    if (const auto free = meter != nullptr ? meter->free() : std::nullopt) {
+        figures["free"] = static_cast<double>(*free);
+    }
+    try {
+        measurePlan(trial.backend, trial.subject, figures);
+    } catch (const backends::LibraryError& error) {
+        if (!isShortage(trial.backend, error, trial.subject)) {
+            throw;
+        }
+        figures["refused"] = error.code;
+        trial.result.note = error.what();
+        // Estimating needs no memory, though it may refuse a size that it could never plan.
+        try {
+            if (const auto estimates = meter->estimate(trial.subject)) {
+                figures["get_size"] = static_cast<double>(estimates->refined);
+            }
+        } catch (const backends::LibraryError& also) {
+            trial.result.note += fmt::format("; {}", also.what());
+        }
+    }
+}
+
+FirstCall timeFirstCall(Trial& trial) {
+    FirstCall first{};
+    // Timed alone, since the harness allocates buffers too.
+    first.plan = secondsTaken([&] { planIfOffered(trial.backend, trial.subject); });
+    Harness& harness = trial.harness();
+    harness.load(trial.input());
+    first.execution = secondsTaken([&] { harness.execute(); });
+    trial.expectRight(harness.collect(trial.input(), trial.result));
+    return first;
+}
+
+std::vector<double> timeSteadyCalls(Harness& harness, const Array& input) {
+    constexpr std::size_t fewest = 5;
+    constexpr std::size_t most = 51;
+    constexpr double enoughSeconds = 1;
+    harness.load(input);
+    harness.execute();
+    std::vector<double> times;
+    for (const Stopwatch watch; times.size() < fewest || (times.size() < most && watch.seconds() < enoughSeconds);) {
+        harness.load(input); // the last call may have consumed it
+        times.push_back(harness.plan().timedExecute(harness.operands()));
+    }
+    return times;
+}
+
+double quantile(std::vector<double> values, double fraction) {
+    std::sort(values.begin(), values.end());
+    return values.at(std::lround(fraction * static_cast<double>(values.size() - 1)));
+}
+
+void measureTime(Trial& trial) {
+    const FirstCall first = timeFirstCall(trial);
+    const double replan = secondsTaken([&] { planIfOffered(trial.backend, trial.subject); });
+    const auto steady = timeSteadyCalls(trial.harness(), trial.input());
+    Array output = trial.harness().collect(trial.input(), trial.result);
+    trial.expectRight(output, Symptom::secondExecution);
+    if (isFailure(trial.result.status)) {
+        return;
+    }
+
+    const auto buffer = trial.backend.allocate(std::max(trial.input().byteSize(), output.byteSize()));
+    std::vector<double> uploads;
+    std::vector<double> downloads;
+    for (int i = 0; i < 3; ++i) {
+        uploads.push_back(secondsTaken([&] {
+            buffer->write(0, trial.input().data(), trial.input().byteSize());
+            buffer->read(0, output.data(), 1); // a write may return before it lands
+        }));
+        downloads.push_back(secondsTaken([&] { buffer->read(0, output.data(), output.byteSize()); }));
+    }
+    trial.result.figures = {{"context", trial.startSeconds},
+                            {"first_plan", first.plan},
+                            {"later_plan", replan},
+                            {"first_execution", first.execution},
+                            {"steady", quantile(steady, 0.5)},
+                            {"steady_p10", quantile(steady, 0.1)},
+                            {"steady_p90", quantile(steady, 0.9)},
+                            {"upload", quantile(uploads, 0.5)},
+                            {"download", quantile(downloads, 0.5)}};
+}
+
+} // namespace fftcheck::properties

@@ -1,0 +1,27 @@
+#include "properties/harness/scenario.hpp"
+#include "properties/harness/trial.hpp"
+#include "properties/laws/law.hpp"
+
+namespace fftcheck::properties {
+namespace {
+
+void checkRefusal(Trial& trial) {
+    playScenarioThenTransform(trial, backends::Scenario::impossiblePlans);
+    // This comes last, since it crashes some releases.
+    playScenarioThenTransform(trial, backends::Scenario::execWithoutPlan);
+}
+
+} // namespace
+
+Check refusal() {
+    Check property("refusal",
+                   "an illegal plan, or one too large for the GPU, gives an error code, and the next plan works",
+                   checkRefusal);
+    property.appliesTo = [](const Case& c) { return lawsApplyTo(c) && !is16Bit(c.precision); };
+    property.needs = backends::Ability::illegalPlans;
+    property.probes = true;
+    property.memory.keptExecutions = 2;
+    return property;
+}
+
+} // namespace fftcheck::properties

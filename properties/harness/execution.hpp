@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/case/case.hpp"
+#include "core/numerics/deviation.hpp"
+#include "core/results/result.hpp"
+
+namespace fftcheck::properties {
+
+/// One execution of a case: the packed values that went in and came out.
+struct Executed {
+    const Case& subject;
+    const Array& input;
+    const Array& output;
+
+    /// How far the output is from `answer`, which is a result of the reference, before gainOf(subject).
+    Deviation deviationFrom(const Array& answer, long double factor = 1) const;
+    /// Names the case on a finding of wrong values, with its error, and the output's form if that is recognised.
+    void describeWrong(const Array& answer, double limit, Finding& finding) const;
+    /// Says how many values still hold the NaN that the harness put there. It is empty if there are none.
+    std::string unwrittenText() const;
+};
+
+} // namespace fftcheck::properties

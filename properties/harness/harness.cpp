@@ -1,0 +1,145 @@
+#include "properties/harness/harness.hpp"
+
+#include "core/case/case_text.hpp"
+#include "reference/signals.hpp"
+
+namespace fftcheck::properties {
+namespace {
+
+template <class Call> auto allowingRefusal(backends::Backend& backend, const Case& c, const Call& call) {
+    try {
+        return call();
+    } catch (backends::LibraryError& error) {
+        error.caseText = caseText(c);
+        error.shortage = isShortage(backend, error, c) ? backends::Shortage::yes : backends::Shortage::no;
+        const std::string excuse = backend.contract(c).mayRefuse;
+        if (excuse.empty() || error.shortage == backends::Shortage::yes || !backend.stickyError().empty()) {
+            throw;
+        }
+        throw NotChecked(Status::unsupported, fmt::format("{}: {}", excuse, error.what()), true);
+    }
+}
+
+} // namespace
+
+bool isShortage(backends::Backend& backend, const backends::LibraryError& error, const Case& c) {
+    return error.shortage == backends::Shortage::yes ||
+           (error.shortage == backends::Shortage::ifMemoryIsLow && backend.memoryMayBeShort(c));
+}
+
+std::unique_ptr<backends::Plan> planIfOffered(backends::Backend& backend, const Case& c) {
+    if (const auto why = backend.contract(c).inexpressible; !why.empty()) {
+        throw NotChecked(Status::unsupported, why);
+    }
+    return allowingRefusal(backend, c, [&] { return backend.plan(c); });
+}
+
+Harness::Harness(backends::Backend& backend, const Case& c)
+    : _backend(backend), _case(c), _contract(backend.contract(c)), _plan(planIfOffered(backend, c)),
+      _inLayout(inputLayout(c)), _outLayout(outputLayout(c)), _operandLayout(operandLayout(c)),
+      _operand(reference::makeOperand(c)),
+      _in(backend, std::max(_inLayout.extentBytes(), c.inplace ? _outLayout.extentBytes() : 0), Poison::input) {
+    if (!c.inplace) {
+        _out.emplace(backend, _outLayout.extentBytes(), Poison::output);
+    }
+    if (_operandLayout) {
+        _second.emplace(backend, _operandLayout->extentBytes(), Poison::input);
+    }
+    if (c.cufft.work != WorkArea::library) {
+        attachWorkArea();
+    }
+}
+
+void Harness::attachWorkArea() {
+    Index bytes = _plan->workSize();
+    if (_case.cufft.work == WorkArea::shared) {
+        // A long prime, since that is sure to use its work area.
+        const Case neighbour = parseCase("c2c f32 10007 inplace work=caller");
+        _neighbour = planIfOffered(_backend, neighbour);
+        _neighbourData = _backend.allocate(inputLayout(neighbour).extentBytes());
+        _neighbourData->fill(0, 0xff, inputLayout(neighbour).extentBytes());
+        bytes = std::max(bytes, _neighbour->workSize());
+    }
+    _work.emplace(_backend, bytes, Poison::work);
+    _plan->setWorkArea(_work->data());
+    if (_neighbour) {
+        _neighbour->setWorkArea(_work->data());
+    }
+}
+
+backends::Operands Harness::operands() {
+    return {_in.data() + _inLayout.offsetBytes(), (_out ? _out->data() : _in.data()) + _outLayout.offsetBytes(),
+            _second ? _second->data() + _operandLayout->offsetBytes() : nullptr};
+}
+
+void Harness::load(const Array& input) {
+    _in.load(_inLayout, input);
+    if (_out) {
+        _out->poison();
+    }
+    if (_second) {
+        _second->load(*_operandLayout, _operand);
+    }
+    if (_work) {
+        _work->poisonRemotely();
+    }
+}
+
+void Harness::execute() {
+    if (_neighbour) {
+        _neighbour->execute({_neighbourData->data(), _neighbourData->data()});
+    }
+    allowingRefusal(_backend, _case, [&] { _plan->execute(operands()); });
+}
+
+void Harness::report(Symptom symptom, const std::string& message, Result& result) const {
+    result.add({symptom, message, caseText(_case)});
+}
+
+Array Harness::collect(const Array& input, Result& result) {
+    auto output = _out ? _out->read(_outLayout) : _in.read(_outLayout, &_inLayout);
+    if (output.guards) {
+        report(
+            Symptom::strayWrite,
+            fmt::format("wrote outside the output of {} bytes: {}", _outLayout.extentBytes(), output.guards.describe()),
+            result);
+    }
+    if (output.gaps) {
+        report(Symptom::gapWrite, "overwrote the gaps of the output: " + output.gaps.describe(), result);
+    }
+    _inputChanged = false;
+    if (_out) {
+        inspectInput(_in, _inLayout, input, result);
+    }
+    if (_second) {
+        inspectInput(*_second, *_operandLayout, _operand, result);
+    }
+    if (const Damage damage = _work ? _work->readGuards() : Damage{}) {
+        report(Symptom::strayWrite,
+               fmt::format("wrote outside the work area of {} bytes: {}", _plan->workSize(), damage.describe()),
+               result);
+    }
+    for (Index i = 0; _contract.dividesByPoints && i < output.values.size(); ++i) {
+        // A NaN keeps its bits, which tell whether it was ever written.
+        if (const Value value = output.values[i]; !std::isnan(value.real())) {
+            output.values.set(i, value * static_cast<long double>(_case.points()));
+        }
+    }
+    return std::move(output.values);
+}
+
+void Harness::inspectInput(GuardedBuffer& buffer, const Layout& layout, const Array& values, Result& result) {
+    const auto after = buffer.changesSince(layout, values);
+    _inputChanged = _inputChanged || after.values;
+    if (after.guards) {
+        report(Symptom::strayWrite,
+               fmt::format("wrote outside the input of {} bytes: {}", layout.extentBytes(), after.guards.describe()),
+               result);
+    }
+    if (after.gaps) {
+        report(_contract.mayDestroyInput ? Symptom::inputGapWrite : Symptom::gapWrite,
+               "overwrote the gaps of the input: " + after.gaps.describe(), result);
+    }
+}
+
+} // namespace fftcheck::properties

@@ -1,0 +1,177 @@
+#include "properties/harness/trial.hpp"
+
+#include "core/case/case_text.hpp"
+#include "diagnosis/diagnose.hpp"
+#include "properties/check.hpp"
+#include "reference/signals.hpp"
+#include "reference/transform.hpp"
+
+namespace fftcheck::properties {
+
+const Array& Trial::input() {
+    const std::lock_guard lock(_inputMutex);
+    if (!_input) {
+        _input = reference::makeInput(subject);
+    }
+    return *_input;
+}
+
+const Array& Trial::expected() {
+    const std::lock_guard lock(_expectedMutex);
+    if (!_expected) {
+        _expected = reference::rightResult(subject, input(), reference::makeOperand(subject));
+    }
+    return *_expected;
+}
+
+void Trial::prepare() {
+    const std::lock_guard lock(_expectedMutex);
+    try {
+        if (!_finished) {
+            expected();
+        }
+    } catch (const std::exception&) {
+        return; // the check will meet it again, and report it
+    }
+}
+
+void Trial::finish() {
+    release();
+    _kept.clear();
+    const std::lock_guard lock(_expectedMutex);
+    _finished = true;
+    _input.reset();
+    _expected.reset();
+}
+
+Harness& Trial::harness() {
+    if (!_harness) {
+        _harness.emplace(backend, subject);
+    }
+    return *_harness;
+}
+
+void Trial::begin(const Check& check) {
+    result = {};
+    result.property = check.name;
+    result.caseText = caseText(subject);
+    _keeping = check.memory.keptExecutions > 0;
+    _kept.clear();
+}
+
+Array Trial::run(Harness& harness, const Array& values) {
+    Array output = harness.run(values, result);
+    if (_keeping) {
+        _kept.push_back({harness.subject(), values.copy(), output.copy()});
+    }
+    return output;
+}
+
+Array Trial::runOnce(const Case& other, const Array& values) {
+    Harness harness = harnessFor(other);
+    return run(harness, values);
+}
+
+Harness Trial::harnessFor(const Case& other) {
+    if (const auto text = caseText(other); !contains(result.involved, text)) {
+        result.involved.push_back(text);
+        result.tellListener();
+    }
+    return {backend, other};
+}
+
+double Trial::limitOn(Input other) const {
+    Case c = subject;
+    c.data.input = other;
+    return limitOf(c);
+}
+
+bool Trial::noteError(const Deviation& deviation, double limit) {
+    if (!result.error || deviation.relativeL2() / limit > *result.error / *result.limit) {
+        result.error = deviation.relativeL2();
+        result.limit = limit;
+    }
+    return deviation.within(limit);
+}
+
+bool Trial::expectWithin(const Deviation& deviation, double limit, const std::string& what, Symptom symptom) {
+    std::vector<Executed> executions;
+    executions.reserve(_kept.size());
+    for (const Kept& kept : _kept) {
+        executions.push_back({kept.subject, kept.input, kept.output});
+    }
+    return expectWithin(deviation, limit, what, executions, symptom);
+}
+
+bool Trial::expectWithin(const Deviation& deviation, double limit, const std::string& what,
+                         const std::vector<Executed>& executions, Symptom symptom) {
+    if (noteError(deviation, limit)) {
+        return true;
+    }
+    Finding seen{symptom, fmt::format("{}: {}", what, deviation.describe(limit))};
+    seen.error = deviation.relativeL2();
+    try {
+        if (blame(executions, seen)) {
+            return false;
+        }
+    } catch (...) {
+        result.add(seen); // running short of memory while looking for the cause must not lose the finding
+        throw;
+    }
+    result.add(seen);
+    return false;
+}
+
+bool Trial::blame(const std::vector<Executed>& executions, const Finding& seen) {
+    bool any = false;
+    for (const Executed& executed : executions) {
+        // The input is whatever the check made, so it gets the limit of the hardest input, and room for its rounding.
+        Case hardest = executed.subject;
+        hardest.data.input = Input::tone;
+        const double limit = 2 * limitOf(hardest);
+        const Array answer = reference::rightTransform(executed.subject, executed.input);
+        if (executed.deviationFrom(answer).within(limit)) {
+            continue;
+        }
+        any = true;
+        Finding finding = seen;
+        executed.describeWrong(answer, limit, finding);
+        if (finding.form == WrongForm::neverWritten) {
+            finding.message = executed.unwrittenText();
+        }
+        result.add(finding);
+        if (!finding.factor) {
+            break; // the next execution may have been fed this one's garbage
+        }
+    }
+    return any;
+}
+
+bool Trial::expectRight(const Array& output, Symptom symptom) {
+    const Executed executed{subject, input(), output};
+    const Deviation deviation = executed.deviationFrom(expected());
+    const double limit = limitOf(subject);
+    if (noteError(deviation, limit)) {
+        return true;
+    }
+    Finding finding{symptom};
+    executed.describeWrong(expected(), limit, finding);
+    const std::string unwritten = deviation.notFinite > 0 ? executed.unwrittenText() : "";
+    const char* what = symptom == Symptom::secondExecution ? "the second execution" : "against the reference";
+    finding.message = fmt::format("{}: {}", what, unwritten.empty() ? deviation.describe(limit) : unwritten);
+    result.add(finding);
+    if (finding.form == WrongForm::neverWritten) {
+        result.cause = "not-executed";
+    } else if (subject.isTransform() && result.note.empty()) {
+        const diagnosis::Diagnosis diagnosis = diagnosis::diagnosePacked(subject, input(), output, limit);
+        result.cause = diagnosis.cause;
+        // The finding already gives the error's size.
+        result.note = diagnosis.cause.empty() ? join(split(diagnosis.explanation, ": " + deviation.describe(limit)), "")
+                                              : fmt::format("cause '{}': {} Fix: {}", diagnosis.cause,
+                                                            diagnosis.explanation, diagnosis.fix);
+    }
+    result.tellListener();
+    return false;
+}
+
+} // namespace fftcheck::properties

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "properties/check.hpp"
+#include "properties/harness/execution.hpp"
+#include "properties/harness/harness.hpp"
+
+#include <mutex>
+
+namespace fftcheck::properties {
+
+/// One case on one backend. Its properties share the plan, the input and the reference, each made on first use.
+class Trial {
+public:
+    Trial(backends::Backend& backend, Case subject, bool exclusive)
+        : backend(backend), subject(std::move(subject)), exclusive(exclusive) {}
+
+    backends::Backend& backend;
+    const Case subject;
+    /// Nothing else uses the GPU, so its free memory and its clock can be judged.
+    const bool exclusive;
+    /// How long the backend took to start in this process.
+    double startSeconds = 0;
+    /// Of the check now running.
+    Result result;
+
+    const Array& input();
+    /// The reference's answer to input(), before gainOf(subject).
+    const Array& expected();
+    Harness& harness();
+    /// Destroys the shared plan and its buffers.
+    void release() { _harness.reset(); }
+    /// Makes the input and the reference ahead of need. Another thread may call this, and nothing else.
+    void prepare();
+    /// Frees everything, since the budget gives this job's memory to the next once its last result is in.
+    void finish();
+
+    /// Starts a check, with a fresh result.
+    void begin(const Check& check);
+    /// Executes the subject.
+    Array run(const Array& values) { return run(harness(), values); }
+    Array run(Harness& harness, const Array& values);
+    /// Plans a related case, and notes it so that a known defect of that case is recognised.
+    Harness harnessFor(const Case& other);
+    /// Plans and executes a related case.
+    Array runOnce(const Case& other, const Array& values);
+
+    double limitOf(const Case& c) const { return backend.limitOf(c); }
+    /// The subject's limit on other input than its own.
+    double limitOn(Input other) const;
+    /// Records the error, and adds `symptom` if it is beyond `limit`. `what` names the comparison. The executions that
+    /// were kept are then held to the reference, so that the finding says which case was wrong, and how.
+    bool expectWithin(const Deviation& deviation, double limit, const std::string& what,
+                      Symptom symptom = Symptom::wrongValues);
+    /// The same for a check whose arrays are too large to copy, and which therefore names its executions itself.
+    bool expectWithin(const Deviation& deviation, double limit, const std::string& what,
+                      const std::vector<Executed>& executions, Symptom symptom = Symptom::wrongValues);
+    /// Holds an output of the subject to the reference, and diagnoses it if it is wrong.
+    bool expectRight(const Array& output, Symptom symptom = Symptom::wrongValues);
+
+private:
+    struct Kept {
+        Case subject;
+        Array input;
+        Array output;
+    };
+
+    bool noteError(const Deviation& deviation, double limit);
+    /// Returns whether any execution is wrong by itself.
+    bool blame(const std::vector<Executed>& executions, const Finding& seen);
+
+    bool _keeping = false;
+    std::vector<Kept> _kept;
+    std::mutex _inputMutex;
+    std::recursive_mutex _expectedMutex;
+    bool _finished = false;
+    std::optional<Array> _input;
+    std::optional<Array> _expected;
+    std::optional<Harness> _harness;
+};
+
+} // namespace fftcheck::properties

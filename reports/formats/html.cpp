@@ -1,0 +1,175 @@
+#include "reports/formats/html.hpp"
+
+#include "core/case/case_text.hpp"
+#include "fixtures/checks.hpp"
+#include "reports/formats/html_parts.hpp"
+#include "reports/formats/scatter.hpp"
+#include "reports/formats/terminal.hpp"
+#include "reports/remarks.hpp"
+#include "reports/tally.hpp"
+
+#include <ostream>
+
+namespace fftcheck::reports {
+namespace {
+
+constexpr std::size_t mostOnPage = 100;
+
+std::string andMore(std::size_t count) {
+    return count <= mostOnPage ? "" : htmlElement("p", fmt::format("{} more are in report.json.", count - mostOnPage));
+}
+
+std::string failures(const Report& report) {
+    const auto groups = groupFailures(report);
+    std::string html = groups.empty() ? "" : "<h2>New failures</h2>\n";
+    for (std::size_t i = 0; i < std::min(groups.size(), mostOnPage); ++i) {
+        const Result& r = groups[i].example();
+        html += htmlElement(
+            "h3", fmt::format("{} on {}: {}", nameOf(r.status), r.backend, r.shrunk.empty() ? r.caseText : r.shrunk));
+        std::vector<Strings> rows{{"seen in", fmt::format("{} of {}, and {} alike", r.property, r.caseText,
+                                                          counted(groups[i].members.size() - 1, "result"))},
+                                  {"what", r.message().substr(0, 2000)},
+                                  {"cause", r.cause.empty() ? "no known cause" : r.cause},
+                                  {"repeat", repeatCommand(report, r)}};
+        if (!r.layer.empty()) {
+            rows.push_back({"at fault", r.layer});
+        }
+        html += htmlTable(rows, false);
+    }
+    return html + andMore(groups.size());
+}
+
+std::string header(const Report& report) {
+    const Verdict& verdict = report.verdict;
+    const std::string firstSentence = split(verdict.line, ". ").front();
+    const std::size_t restAt = std::min(verdict.line.size(), firstSentence.size() + 1);
+    std::string html =
+        fmt::format("<header class=\"exit{}\">{}{}", static_cast<int>(verdict.status),
+                    htmlElement("h1", verdict.line.substr(0, restAt)), htmlElement("p", verdict.line.substr(restAt)));
+    for (std::size_t i = 0; i < std::min(verdict.omissions.size(), mostOnPage); ++i) {
+        html += htmlElement("p", verdict.omissions[i]);
+    }
+    html += andMore(verdict.omissions.size());
+    for (const auto& notice : report.notices) {
+        html += htmlElement("p", "Warning: " + notice);
+    }
+    std::vector<Strings> rows;
+    for (const BackendRecord& backend : report.backends) {
+        if (!backend.facts.empty()) {
+            const std::string uuid = textFact(backend.facts, "gpu_uuid");
+            rows.push_back({backend.name, backendDescription(backend.facts) + (uuid.empty() ? "" : ", " + uuid)});
+        }
+    }
+    if (report.environment.count("host") > 0) {
+        rows.push_back({"run", fmt::format("on {}, started {}, for {}", textFact(report.environment, "host"),
+                                           textFact(report.environment, "started"), secondsText(report.seconds))});
+    }
+    return html + "</header>\n" + htmlTable(rows, false);
+}
+
+std::string affected(const Report& report) {
+    std::string html;
+    for (const auto& [fixture, cases, example, allowed] : affectedCases(report)) {
+        html += htmlElement("h3", fmt::format("{} on {}", casesText(cases), fixture.backend));
+        html += htmlTable({{"defect", fixture.id + ": " + fixture.title},
+                           {"seen", example.findings.front().message},
+                           {"workaround", fixture.fix},
+                           {allowed ? "accepted by" : "to accept", "--allow " + fixture.id}},
+                          false);
+    }
+    return html.empty() ? "" : "<h2>Your cases that a known defect spoils</h2>\n" + html;
+}
+
+std::string remarksTable(const std::vector<Remark>& remarks, Remark::Weight weight, const char* heading) {
+    const bool hasFixes = weight != Remark::Weight::unexplained;
+    std::vector<Strings> rows{{"status", "backend", "results", "what", hasFixes ? "workaround" : ""}};
+    for (const Remark& remark : remarks) {
+        if (remark.weight == weight && rows.size() <= mostOnPage) {
+            rows.push_back(
+                {nameOf(remark.status), remark.backend, std::to_string(remark.count), remark.what, remark.fix});
+        }
+    }
+    return rows.size() == 1 ? "" : htmlElement("h2", heading) + htmlTable(rows);
+}
+
+std::string errorPlots(const Report& report, const std::string& backend) {
+    std::map<SizeClass, Scatter> plots;
+    for (const Result& r : report.results) {
+        if (r.backend == backend && fixtures::checkOf(r).isPlainExecution && r.error &&
+            (r.status == Status::pass || isFailure(r.status))) {
+            const Case c = parseCase(r.caseText);
+            plots
+                .try_emplace(sizeClassOf(c.shape), Scatter({"points in one transform", 0, 8}, {"error / limit", -2, 1}))
+                .first->second.add(static_cast<double>(c.points()), *r.error / *r.limit, isFailure(r.status));
+        }
+    }
+    std::string html = plots.empty() ? "" : htmlElement("h3", backend);
+    for (const auto& [sizeClass, plot] : plots) {
+        html += plot.svg(nameOf(sizeClass), "limit", 1, 1) + "\n";
+    }
+    return html;
+}
+
+std::string memoryPlots(const Report& report) {
+    const Scatter empty({"cufftEstimate*, bytes", 2, 10}, {"bytes", 2, 10});
+    Scatter planned = empty;
+    Scatter real = empty;
+    bool any = false;
+    for (const Result& r : report.results) {
+        if (r.figures.count("estimate") + r.figures.count("planned") + r.figures.count("drop") == 3) {
+            planned.add(r.figures.at("estimate"), r.figures.at("planned"), r.has(Symptom::lowEstimate));
+            real.add(r.figures.at("estimate"), r.figures.at("drop"), r.has(Symptom::workSize));
+            any = true;
+        }
+    }
+    const char* caution = numberFact(report.environment, "exclusive") != 0
+                              ? "Free memory moves in steps of 2 MiB."
+                              : "Without --exclusive, other processes and workers move free memory too.";
+    return !any ? ""
+                : "<h2>Estimated against real memory</h2>" + htmlElement("p", caution) +
+                      planned.svg("planned work area", "as estimated", 1e2, 1e10) +
+                      real.svg("drop in free memory", "as estimated", 1e2, 1e10);
+}
+
+std::string environment(const Report& report) {
+    const auto factsTable = [](const Facts& facts) {
+        std::vector<Strings> rows;
+        for (const auto& fact : facts) {
+            rows.push_back({fact.first, textFact(facts, fact.first)});
+        }
+        return htmlTable(rows, false);
+    };
+    std::string html = "<h2>Environment</h2>" + factsTable(report.environment);
+    for (const BackendRecord& backend : report.backends) {
+        html += htmlElement("h3", backend.name) +
+                (backend.facts.empty() ? htmlElement("p", backend.unavailable) : factsTable(backend.facts));
+    }
+    return html;
+}
+
+} // namespace
+
+void writeHtml(const Report& report, std::ostream& out) {
+    const auto remarks = remarksOf(report);
+    out << htmlHead("fftcheck report") << header(report) << failures(report)
+        << remarksTable(remarks, Remark::Weight::unexplained, "Warnings that no fixture describes, and skipped checks")
+        << affected(report)
+        << remarksTable(remarks, Remark::Weight::nearUsersCase, "Known, and seen while checking your cases")
+        << remarksTable(remarks, Remark::Weight::elsewhere, "Known, and seen in cases that fftcheck chose")
+        << "<h2>Error against size</h2>"
+        << htmlElement("p", "Relative L2 error in accuracy, as a share of each case's limit. Failures are red; known "
+                            "defects are left out.");
+    for (const BackendRecord& backend : report.backends) {
+        out << errorPlots(report, backend.name);
+    }
+    const CountRows counts = countRowsOf(report);
+    out << memoryPlots(report) << "<h2>Coverage</h2>" << htmlTable(counts.statuses) << htmlTable(counts.sizeClasses);
+    std::vector<Strings> fixtures{{"fixture", "backend", "verdict", "what", "fix"}};
+    for (const FixtureRecord& f : report.fixtures) {
+        fixtures.push_back({f.id, f.backend, f.verdict, f.title, f.verdict == "absent" ? "" : f.fix});
+    }
+    out << (report.fixtures.empty() ? "" : "<h2>Fixtures</h2>" + htmlTable(fixtures)) << environment(report)
+        << "</html>\n";
+}
+
+} // namespace fftcheck::reports

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/results/report.hpp"
+
+#include <iosfwd>
+
+namespace fftcheck::reports {
+
+/// report.html: one offline file with no scripts, whose size does not grow with the number of results.
+void writeHtml(const Report& report, std::ostream& out);
+
+} // namespace fftcheck::reports

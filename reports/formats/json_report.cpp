@@ -1,0 +1,180 @@
+#include "reports/formats/json_report.hpp"
+
+#include "core/results/json.hpp"
+#include "reports/tally.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <set>
+
+namespace fftcheck::reports {
+namespace {
+
+template <class Enum> Json countsOf(std::map<Enum, std::size_t> counts) {
+    Json json;
+    for (const auto& name : namesOf(Enum{})) {
+        json[name] = counts[*findNamed<Enum>(name)];
+    }
+    return json;
+}
+
+Json environmentOf(const Report& report) {
+    Json environment = factsToJson(report.environment);
+    for (const BackendRecord& backend : report.backends) {
+        Json& entry = environment["backends"][backend.name] = factsToJson(backend.facts);
+        if (!backend.unavailable.empty()) {
+            entry["unavailable"] = backend.unavailable;
+        }
+    }
+    return environment;
+}
+
+Json coverageOf(const Report& report) {
+    Json coverage = Json::object();
+    for (const BackendRecord& backend : report.backends) {
+        const Tally tally = tallyOf(report, backend.name);
+        coverage[backend.name] = {{"required", backend.required},
+                                  {"planned", backend.planned},
+                                  {"cases", tally.cases},
+                                  {"summary", countsOf(tally.statuses)},
+                                  {"size_classes", countsOf(tally.sizeClasses)}};
+    }
+    return coverage;
+}
+
+void readBackends(const Json& json, Report& report) {
+    Json environment = json.at("environment");
+    for (const auto& item : environment.at("backends").items()) {
+        const Json& coverage = json.at("coverage").at(item.key());
+        BackendRecord backend{item.key(), coverage.at("required").get<bool>(), factsFromJson(item.value()),
+                              item.value().value("unavailable", ""), coverage.at("planned").get<std::size_t>()};
+        backend.facts.erase("unavailable");
+        report.backends.push_back(std::move(backend));
+    }
+    environment.erase("backends");
+    report.environment = factsFromJson(environment);
+}
+
+/// Moves each result to `results` as it is parsed, and returns the rest of the document.
+Json parseApartFromResults(const std::string& text, ResultList& results) {
+    std::string section;
+    bool ours = true;
+    return Json::parse(text, [&](int depth, Json::parse_event_t event, const Json& parsed) {
+        if (depth == 1 && event == Json::parse_event_t::key) {
+            parsed.get_to(section);
+        } else if (depth == 1 && section == "schema") {
+            ours = parsed == reportSchema;
+        } else if (depth == 2 && section == "results" && event == Json::parse_event_t::object_end) {
+            if (ours) {
+                results.add(resultFromJson(jsonText(parsed)));
+            }
+            return false;
+        }
+        return true;
+    });
+}
+
+void validateResults(const Json& json, const ResultList& results) {
+    if (json.at("results") != Json::array()) {
+        throw BadInput("its results are not a list of objects");
+    }
+    std::map<Status, std::size_t> statuses;
+    for (const Result& result : results) {
+        requireSoundResult(result);
+        ++statuses[result.status];
+    }
+    for (const auto& name : namesOf(Status{})) {
+        if (json.at("summary").at(name) != statuses[*findNamed<Status>(name)]) {
+            throw BadInput(fmt::format("its summary and its results disagree on '{}'", name));
+        }
+    }
+}
+
+Report reportOf(const Json& json, ResultList results) {
+    validateResults(json, results);
+    Report report;
+    report.results = std::move(results);
+    readBackends(json, report);
+    for (const Json& f : json.at("fixtures")) {
+        report.fixtures.push_back({f.at("id"), f.at("backend"), f.at("verdict"), f.at("title"), f.at("fix")});
+    }
+    for (const auto& name : json.at("fail_on").get<Strings>()) {
+        report.failOn.push_back(parseNamed<Status>(name, "status"));
+    }
+    report.allowed = json.value("allowed", Strings());
+    report.notices = json.value("notices", Strings());
+    json.at("selection").get_to(report.selection);
+    json.at("repeat_options").get_to(report.repeatOptions);
+    json.at("complete").get_to(report.complete);
+    json.at("seconds").get_to(report.seconds);
+    const Json& status = json.at("exit_status");
+    if (std::set<Json>{0, 1, 3}.count(status) == 0) {
+        throw BadInput("its exit status is " + status.dump());
+    }
+    report.verdict = {status.get<ExitStatus>(), json.at("verdict"), json.at("gaps").get<Strings>()};
+    return report;
+}
+
+} // namespace
+
+Report parseJsonReport(const std::string& text, const std::string& file) {
+    int schema = 0;
+    try {
+        requireShallowJson(text);
+        ResultList results;
+        const Json json = parseApartFromResults(text, results);
+        json.at("schema").get_to(schema);
+        if (schema == reportSchema) {
+            return reportOf(json, std::move(results));
+        }
+    } catch (const std::exception& error) {
+        throw BadInput(fmt::format("'{}' is damaged: {}; expected a report that fftcheck wrote", file, error.what()));
+    }
+    throw BadInput(
+        fmt::format("'{}' has schema {}: expected {}, so use the fftcheck that wrote it", file, schema, reportSchema));
+}
+
+void writeJsonReport(const Report& report, std::ostream& out) {
+    std::map<Status, std::size_t> statuses;
+    for (const Result& result : report.results) {
+        ++statuses[result.status];
+    }
+    Json head{{"schema", reportSchema},
+              {"verdict", report.verdict.line},
+              {"exit_status", static_cast<int>(report.verdict.status)},
+              {"complete", report.complete},
+              {"gaps", report.verdict.omissions},
+              {"seconds", report.seconds},
+              {"selection", report.selection},
+              {"repeat_options", report.repeatOptions},
+              {"fail_on", Json::array()},
+              {"environment", environmentOf(report)},
+              {"summary", countsOf(statuses)},
+              {"coverage", coverageOf(report)},
+              {"fixtures", Json::array()}};
+    for (const Status status : report.failOn) {
+        head["fail_on"].push_back(nameOf(status));
+    }
+    for (const auto& [key, list] : {std::pair{"allowed", &report.allowed}, {"notices", &report.notices}}) {
+        if (!list->empty()) {
+            head[key] = *list;
+        }
+    }
+    for (const FixtureRecord& f : report.fixtures) {
+        head["fixtures"].push_back(
+            {{"id", f.id}, {"backend", f.backend}, {"verdict", f.verdict}, {"title", f.title}, {"fix", f.fix}});
+    }
+    // The results are streamed, since as one document they would take several times their size in memory.
+    const std::string text = jsonText(head, 1);
+    out << text.substr(0, text.rfind('\n')) << ",\n \"results\": [";
+    const char* separator = "\n  ";
+    for (const Result& result : report.results) {
+        out << separator << resultToJson(result);
+        separator = ",\n  ";
+    }
+    out << "\n ]\n}\n";
+}
+
+std::string environmentJson(const Report& report) { return jsonText(environmentOf(report), 1); }
+
+} // namespace fftcheck::reports

@@ -1,0 +1,190 @@
+#include "reports/formats/terminal.hpp"
+
+#include "backends/interface/cufft_releases.hpp"
+#include "reports/formats/table.hpp"
+#include "reports/remarks.hpp"
+#include "reports/tally.hpp"
+
+#include <set>
+
+namespace fftcheck::reports {
+namespace {
+
+constexpr std::size_t mostListed = 8;
+
+std::string andMore(std::size_t count, const char* noun) {
+    return count <= mostListed
+               ? ""
+               : fmt::format("... and {} in report.json\n", counted(count - mostListed, fmt::format("more {}", noun)));
+}
+
+std::string remarksText(const std::vector<Remark>& remarks, Remark::Weight weight, const char* heading) {
+    std::vector<Strings> rows;
+    for (const Remark& remark : remarks) {
+        if (remark.weight == weight) {
+            rows.push_back({nameOf(remark.status), remark.backend, std::to_string(remark.count), remark.what});
+        }
+    }
+    return rows.empty() ? "" : fmt::format("\n{}\n{}", heading, tableText(rows, "  "));
+}
+
+std::string foldedText(const std::vector<Remark>& remarks) {
+    std::map<Status, std::set<std::string>> sorts;
+    for (const Remark& remark : remarks) {
+        if (remark.weight == Remark::Weight::elsewhere) {
+            sorts[remark.status].insert(remark.what);
+        }
+    }
+    Strings parts;
+    for (const auto& [status, fixtures] : sorts) {
+        parts.push_back(counted(fixtures.size(), status == Status::known ? "known defect" : "known hazard"));
+    }
+    return parts.empty()
+               ? ""
+               : fmt::format("\n{} showed in cases that fftcheck chose; --verbose lists them.\n", join(parts, " and "));
+}
+
+std::string affectedText(const Affected& affected) {
+    const FixtureRecord& fixture = affected.fixture;
+    std::vector<Strings> rows{{"defect", fixture.id + ": " + fixture.title},
+                              {"seen", affected.example.findings.front().message},
+                              {"workaround", fixture.fix}};
+    if (!affected.allowed) {
+        rows.push_back({"to accept", "--allow " + fixture.id});
+    }
+    return fmt::format("\n{} {}: {}\n{}", affected.allowed ? "ALLOWED" : "AFFECTED", fixture.backend,
+                       casesText(affected.cases), tableText(rows, "  "));
+}
+
+std::string librariesText(const Report& report) {
+    std::vector<Strings> rows;
+    for (const BackendRecord& backend : report.backends) {
+        if (!backend.facts.empty()) {
+            rows.push_back({backend.name, backendDescription(backend.facts)});
+        }
+    }
+    return rows.empty() ? "" : tableText(rows) + "\n";
+}
+
+std::string failureText(const Report& report, const FailureGroup& group) {
+    const Result& result = group.example();
+    std::set<std::string> cases;
+    for (const Result* member : group.members) {
+        cases.insert(member->caseText);
+    }
+    std::string heading = nameOf(result.status);
+    std::transform(heading.begin(), heading.end(), heading.begin(), [](char c) { return std::toupper(c); });
+    std::vector<Strings> rows;
+    if (!result.shrunk.empty()) {
+        rows.push_back({"smallest", result.shrunk});
+    }
+    if (cases.size() > 1) {
+        rows.push_back(
+            {"alike", counted(cases.size() - 1, "more case") + (result.shrunk.empty() ? ", not shrunk" : "")});
+    }
+    if (!result.layer.empty()) {
+        rows.push_back({"at fault", result.layer});
+    }
+    rows.push_back({"repeat", repeatCommand(report, result)});
+    return fmt::format("\n{} {} {}: {}\n{}\n{}", heading, result.backend, result.property, result.caseText,
+                       wrapped(result.message(), "  "), tableText(rows, "  "));
+}
+
+} // namespace
+
+std::string backendDescription(const Facts& facts) {
+    const bool isCufft = textFact(facts, "library") == "cuFFT";
+    const std::string version = textFact(facts, "version");
+    std::string text =
+        fmt::format("{} {}", textFact(facts, "library"), isCufft ? backends::cufftVersionText(version) : version);
+    if (facts.count("cufft_version") > 0 && !isCufft) {
+        text += " with cuFFT " + backends::cufftVersionText(textFact(facts, "cufft_version"));
+    }
+    return facts.count("gpu") == 0
+               ? text
+               : fmt::format("{} on {}, driver {}", text, textFact(facts, "gpu"), textFact(facts, "driver"));
+}
+
+std::string countsText(const Report& report) {
+    const std::string libraries = librariesText(report);
+    const CountRows counts = countRowsOf(report);
+    return libraries.empty() ? "" : libraries + tableText(counts.statuses) + "\n" + tableText(counts.sizeClasses);
+}
+
+std::string resultsText(const Report& report) {
+    std::string text = librariesText(report);
+    const std::vector<Result> results(report.results.begin(), report.results.end());
+    for (auto first = results.begin(); first != results.end();) {
+        const auto last = std::find_if(first, results.end(), [&](const Result& r) {
+            return r.backend != first->backend || r.caseText != first->caseText;
+        });
+        text += fmt::format("{} on {}\n", first->caseText, first->backend);
+        std::vector<Strings> rows;
+        for (auto r = first; r != last; ++r) {
+            Strings details;
+            if (r->error) {
+                details.push_back(fmt::format("error {:.1e}, limit {:.1e}", *r->error, *r->limit));
+            }
+            for (const auto& figure : r->figures) {
+                details.push_back(fmt::format("{} {}", figure.first, bytesText(figure.second)));
+            }
+            if (!isFailure(r->status) && r->status != Status::pass) {
+                details.push_back(r->fixture.empty() ? r->message() : r->fixture);
+            }
+            rows.push_back({r->property, nameOf(r->status), join(details, "; ")});
+        }
+        const bool inexpressible = std::all_of(
+            first, last, [&](const Result& r) { return r.status == Status::unsupported && r.note == first->note; });
+        text += inexpressible ? fmt::format("  unsupported: {}\n", first->note) : tableText(rows, "  ");
+        first = last;
+    }
+    return text;
+}
+
+std::string fixturesText(const Report& report, bool steps) {
+    std::string text;
+    for (const Result& result : report.results) {
+        if (steps && !result.steps.empty()) {
+            text += fmt::format("{} on {}: {}\n  {}\n\n", result.exampleOf, result.backend, result.caseText,
+                                join(result.steps, "\n  "));
+        }
+    }
+    std::vector<Strings> rows{{"fixture", "backend", "verdict", "what"}};
+    for (const FixtureRecord& fixture : report.fixtures) {
+        rows.push_back({fixture.id, fixture.backend, fixture.verdict, fixture.title});
+    }
+    std::stable_sort(rows.begin() + 1, rows.end(), [](const Strings& a, const Strings& b) { return a[0] < b[0]; });
+    return text + tableText(rows);
+}
+
+std::string summaryText(const Report& report, const std::string& details, bool verbose) {
+    std::string text = report.verdict.line + "\n";
+    const Strings& omissions = report.verdict.omissions;
+    for (std::size_t i = 0; i < std::min(omissions.size(), mostListed); ++i) {
+        text += "  " + omissions[i] + "\n";
+    }
+    text += andMore(omissions.size(), "gap");
+    for (const auto& notice : report.notices) {
+        text += "  warning: " + notice + "\n";
+    }
+
+    const auto groups = groupFailures(report);
+    for (std::size_t i = 0; i < std::min(groups.size(), mostListed); ++i) {
+        text += failureText(report, groups[i]);
+    }
+    text += andMore(groups.size(), "group");
+    const auto remarks = remarksOf(report);
+    text +=
+        remarksText(remarks, Remark::Weight::unexplained, "Warnings that no fixture describes, and skipped checks:");
+    for (const Affected& affected : affectedCases(report)) {
+        text += affectedText(affected);
+    }
+    text += remarksText(remarks, Remark::Weight::nearUsersCase, "Known, and seen while checking your cases:");
+    // What the user chose to fail on must be in sight.
+    text += verbose || !report.failOn.empty()
+                ? remarksText(remarks, Remark::Weight::elsewhere, "Known, and seen in cases that fftcheck chose:")
+                : foldedText(remarks);
+    return fmt::format("{}\n{}\n{}\n", text, details, report.verdict.line);
+}
+
+} // namespace fftcheck::reports

@@ -1,0 +1,156 @@
+#include "runner/journal/journal.hpp"
+
+#include "core/results/json.hpp"
+
+#include <fcntl.h>
+#include <nlohmann/json.hpp>
+#include <sys/file.h>
+
+#include <set>
+
+namespace fftcheck::runner {
+
+FolderLock::FolderLock(const std::filesystem::path& folder)
+    : _file(open(journalIn(folder).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), journalIn(folder)) {
+    if (flock(_file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        throw InUse(fmt::format("--out '{}' is in use by another run: expected a folder of its own", folder.string()));
+    }
+}
+
+Journal::Journal(const std::filesystem::path& folder, bool resume)
+    : _path(FolderLock::journalIn(folder)), _lock(folder) {
+    if (resume) {
+        readBack();
+    } else {
+        std::filesystem::resize_file(_path, 0);
+    }
+}
+
+void Journal::readBack() {
+    _reader.open(_path, std::ios::binary);
+    std::streamoff start = 0;
+    std::size_t number = 1;
+    for (std::string line; std::getline(_reader, line);
+         start += static_cast<std::streamoff>(line.size()) + 1, ++number) {
+        try {
+            readLine(line, start);
+        } catch (const std::exception&) {
+            _damagedLines.push_back(number);
+        }
+        if (_reader.eof()) {
+            appendLine(""); // a full disk or a power cut left the last line without its end
+        }
+    }
+}
+
+void Journal::readLine(const std::string& line, std::streamoff start) {
+    if (trimmed(line).empty()) {
+        return;
+    }
+    requireShallowJson(line);
+    if (startsWith(line, "{\"pin\"")) {
+        const Json pin = Json::parse(line);
+        _pins[pin.at("pin").get<std::string>()] = pin.at("value").get<std::string>();
+        return;
+    }
+    const bool isUnfinished = startsWith(line, "{\"so_far\"");
+    const Result result = resultFromJson(isUnfinished ? jsonText(Json::parse(line).at("so_far")) : line);
+    requireSoundResult(result);
+    // What was skipped or broken off is run again, since there may be room now.
+    if (isUnfinished || result.status == Status::skipped || result.brokenOff) {
+        keepUnfinished(result);
+        return;
+    }
+    if (!contains(_backends, result.backend)) {
+        _backends.push_back(result.backend);
+    }
+    const auto backend = std::find(_backends.begin(), _backends.end(), result.backend) - _backends.begin();
+    _finished[keyOf(result)] = {start, static_cast<std::size_t>(backend)};
+    _unfinished.erase(keyOf(result));
+}
+
+void Journal::keepUnfinished(const Result& soFar) {
+    if (!soFar.findings.empty()) {
+        Result& kept = _unfinished.try_emplace(keyOf(soFar), soFar).first->second;
+        kept.absorb(soFar);
+    }
+}
+
+std::optional<std::string> Journal::pin(const std::string& what, const std::string& value) {
+    const auto [pinned, isNew] = _pins.try_emplace(what, value);
+    if (!isNew) {
+        return pinned->second;
+    }
+    appendLine(jsonText({{"pin", what}, {"value", value}}));
+    return std::nullopt;
+}
+
+void Journal::append(const Result& result) { appendLine(resultToJson(result)); }
+
+void Journal::appendUnfinished(const Result& soFar) {
+    keepUnfinished(soFar);
+    appendLine("{\"so_far\":" + resultToJson(soFar) + "}");
+}
+
+std::optional<Result> Journal::takeFinished(std::uint64_t key) {
+    const auto found = _finished.extract(key);
+    if (!found) {
+        return std::nullopt;
+    }
+    std::string line;
+    _reader.clear();
+    std::getline(_reader.seekg(found.mapped().start), line);
+    return resultFromJson(line);
+}
+
+void Journal::addUnfinished(Result& result) {
+    if (const auto found = _unfinished.empty() ? _unfinished.end() : _unfinished.find(keyOf(result));
+        found != _unfinished.end()) {
+        result.absorb(found->second);
+        _unfinished.erase(found);
+    }
+}
+
+Strings Journal::backendsWithResults() const {
+    std::set<std::string> names;
+    for (const auto& entry : _finished) {
+        names.insert(_backends[entry.second.backend]);
+    }
+    for (const auto& entry : _unfinished) {
+        names.insert(entry.second.backend);
+    }
+    return {names.begin(), names.end()};
+}
+
+void Journal::takeRest(const std::string& backend, const std::function<void(Result, bool)>& take) {
+    std::map<std::streamoff, std::uint64_t> inOrder;
+    for (const auto& [key, place] : _finished) {
+        if (_backends[place.backend] == backend) {
+            inOrder[place.start] = key;
+        }
+    }
+    for (const auto& entry : inOrder) {
+        take(*takeFinished(entry.second), true);
+    }
+    for (auto entry = _unfinished.begin(); entry != _unfinished.end();) {
+        if (entry->second.backend == backend) {
+            take(std::move(_unfinished.extract(entry++).mapped()), false);
+        } else {
+            ++entry;
+        }
+    }
+}
+
+void Journal::appendLine(std::string line) {
+    line += '\n';
+    for (std::size_t written = 0; written < line.size();) {
+        const ssize_t count = write(_lock.file(), line.data() + written, line.size() - written);
+        if (count < 0 && errno != EINTR) {
+            throw std::system_error(errno, std::generic_category(),
+                                    "cannot write " + _path + " (--resume will finish the run)");
+        }
+        written += std::max<ssize_t>(count, 0);
+    }
+}
+
+} // namespace fftcheck::runner

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/results/result.hpp"
+#include "runner/host/file_descriptor.hpp"
+
+#include <filesystem>
+#include <fstream>
+#include <unordered_map>
+
+namespace fftcheck::runner {
+
+/// Keeps other runs out of a report folder, by a lock on its journal.
+class FolderLock {
+public:
+    /// Thrown while another run is writing to the folder.
+    struct InUse : BadInput {
+        using BadInput::BadInput;
+    };
+
+    /// Makes an empty journal if there is none.
+    explicit FolderLock(const std::filesystem::path& folder);
+
+    static std::filesystem::path journalIn(const std::filesystem::path& folder) { return folder / "journal.jsonl"; }
+    /// The journal, open for appending.
+    int file() const { return _file.get(); }
+
+private:
+    FileDescriptor _file;
+};
+
+/// journal.jsonl: each result, and each finding of a check that is not over, as a line of JSON written as it arrives,
+/// so that a killed run loses nothing.
+class Journal {
+public:
+    /// Starts afresh, unless `resume`.
+    Journal(const std::filesystem::path& folder, bool resume);
+
+    const std::string& path() const { return _path; }
+    /// The numbers of the lines that could not be read.
+    const std::vector<std::size_t>& damagedLines() const { return _damagedLines; }
+
+    /// Notes something that the results depend on. If the run being resumed noted it too, it returns that value.
+    std::optional<std::string> pin(const std::string& what, const std::string& value);
+    void append(const Result& result);
+    void appendUnfinished(const Result& soFar);
+
+    /// What the run being resumed found. It is empty if the check is still to do, and each is given once.
+    std::optional<Result> takeFinished(std::uint64_t key);
+    /// Adds to a new result whatever an unfinished try at the same check saw, and forgets that try.
+    void addUnfinished(Result& result);
+    /// The backends that have results which were not taken.
+    Strings backendsWithResults() const;
+    /// Gives all that is left of one backend, in the journal's order: finished results, then unfinished ones.
+    void takeRest(const std::string& backend, const std::function<void(Result, bool finished)>& take);
+
+private:
+    struct Place {
+        std::streamoff start;
+        /// An index into `_backends`.
+        std::size_t backend;
+    };
+
+    void readBack();
+    void readLine(const std::string& line, std::streamoff start);
+    void keepUnfinished(const Result& soFar);
+    void appendLine(std::string line);
+
+    std::string _path;
+    FolderLock _lock;
+    std::map<std::string, std::string> _pins;
+    Strings _backends;
+    std::unordered_map<std::uint64_t, Place> _finished;
+    std::map<std::uint64_t, Result> _unfinished;
+    std::vector<std::size_t> _damagedLines;
+    std::ifstream _reader;
+};
+
+} // namespace fftcheck::runner

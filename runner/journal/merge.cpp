@@ -1,0 +1,153 @@
+#include "runner/journal/merge.hpp"
+
+#include "core/results/selection.hpp"
+#include "fixtures/matching.hpp"
+#include "runner/journal/identity.hpp"
+#include "runner/verdict/fixture_records.hpp"
+#include "runner/verdict/verdict.hpp"
+
+#include <utility>
+
+namespace fftcheck::runner {
+namespace {
+
+using Shards = std::vector<std::pair<std::string, Report>>;
+
+std::string shardCountOf(const Report& report) { return split(textFact(report.environment, "shard"), "/").back(); }
+
+Strings differencesBetween(const Report& first, const Report& other) {
+    Strings differences = selectionDifferences(first.selection, other.selection);
+    if (shardCountOf(first) != shardCountOf(other)) {
+        differences.push_back(fmt::format("{} shards, not {}", shardCountOf(other), shardCountOf(first)));
+    }
+    if (first.failOn != other.failOn || first.allowed != other.allowed) {
+        differences.emplace_back("another --fail-on or --allow");
+    }
+    // The first release put its cases into a digest of other options, which can only be compared whole.
+    if (differences.empty() && first.selection != other.selection) {
+        differences.emplace_back("other cases, or another release of fftcheck");
+    }
+    return differences;
+}
+
+/// Shards may run on different hosts and cards, and the report names them all.
+void joinFact(const std::string& name, const Facts& from, Facts& into) {
+    const std::string value = textFact(from, name);
+    const std::string known = textFact(into, name);
+    if (!value.empty() && !contains(split(known, ", "), value)) {
+        into[name] = known.empty() ? value : known + ", " + value;
+    }
+}
+
+void requireEveryShardOnce(const Shards& shards) {
+    std::map<Index, std::string> owners;
+    const Report& first = shards.front().second;
+    const std::string count = shardCountOf(first);
+    for (const auto& [name, report] : shards) {
+        const Strings shard = split(textFact(report.environment, "shard"), "/");
+        if (const Strings differences = differencesBetween(first, report); !differences.empty()) {
+            throw BadInput(fmt::format("'{}' is of another run ({}): expected the options of '{}'", name,
+                                       join(differences, "; "), shards.front().first));
+        }
+        if (const auto owner = owners.try_emplace(parseWholeNumber(shard.front()).value_or(0), name); !owner.second) {
+            throw BadInput(fmt::format("'{}' and '{}' are both shard {}/{}: expected each once", owner.first->second,
+                                       name, shard.front(), count));
+        }
+    }
+    for (Index index = 1; index <= parseWholeNumber(count).value_or(1); ++index) {
+        if (owners.count(index) == 0) {
+            throw BadInput(fmt::format("shard {}/{} is missing: expected all {}", index, count, count));
+        }
+    }
+}
+
+void mergeBackend(const std::string& shard, const BackendRecord& backend, std::vector<BackendRecord>& merged) {
+    const auto same = std::find_if(merged.begin(), merged.end(), [&](const auto& b) { return b.name == backend.name; });
+    if (same == merged.end()) {
+        merged.push_back(backend);
+        return;
+    }
+    if (!same->facts.empty() && !backend.facts.empty() &&
+        libraryIdentity(same->facts) != libraryIdentity(backend.facts)) {
+        throw BadInput(fmt::format("'{}' ran {} with {}: expected {}, as in the other shards", shard, backend.name,
+                                   identityText(libraryIdentity(backend.facts)),
+                                   identityText(libraryIdentity(same->facts))));
+    }
+    same->facts = same->facts.empty() ? backend.facts : same->facts;
+    joinFact("gpu_uuid", backend.facts, same->facts);
+    joinFact("gpu_pci_address", backend.facts, same->facts);
+    same->unavailable = same->unavailable.empty() ? backend.unavailable : same->unavailable;
+    same->required = same->required || backend.required;
+    same->planned += backend.planned;
+}
+
+void mergeEnvironment(const Report& shard, Facts& merged) {
+    joinFact("host", shard.environment, merged);
+    if (const auto started = textFact(shard.environment, "started"); started < textFact(merged, "started")) {
+        merged["started"] = started;
+    }
+}
+
+void mergeResults(const std::string& name, Report& shard, const RunOptions& options, Report& merged) {
+    const bool hasOnlyUsersCases = textFact(shard.environment, "tier").empty();
+    for (Result result : std::exchange(shard.results, {})) {
+        const auto backend = std::find_if(merged.backends.begin(), merged.backends.end(),
+                                          [&](const BackendRecord& b) { return b.name == result.backend; });
+        if (backend == merged.backends.end()) {
+            throw BadInput(fmt::format("'{}' is damaged: it has results of '{}'; expected only its backends'", name,
+                                       result.backend));
+        }
+        // The first release did not mark the user's cases.
+        result.named = result.named || (hasOnlyUsersCases && result.exampleOf.empty());
+        fixtures::matchKnownDefects(result, options.fixtures, backend->facts);
+        merged.results.add(result);
+    }
+}
+
+} // namespace
+
+Report mergeShards(Shards shards, RunOptions options) {
+    requireEveryShardOnce(shards);
+    Report merged;
+    const Report& first = shards.front().second;
+    merged.environment = first.environment;
+    merged.environment["shard"] = "1/1";
+    merged.selection = first.selection;
+    merged.failOn = first.failOn;
+    merged.allowed = first.allowed;
+    merged.allowed.insert(merged.allowed.end(), options.allowed.begin(), options.allowed.end());
+    merged.repeatOptions = first.repeatOptions;
+    options.workers.exclusive = numberFact(first.environment, "exclusive") != 0;
+    Strings omissions;
+    for (auto& [name, shard] : shards) {
+        for (const BackendRecord& backend : shard.backends) {
+            mergeBackend(name, backend, merged.backends);
+        }
+        for (const FixtureRecord& fixture : shard.fixtures) {
+            if (!contains(options.fixturesToRun, fixture.id)) {
+                options.fixturesToRun.push_back(fixture.id);
+            }
+        }
+        for (const auto& notice : shard.notices) {
+            merged.notices.push_back(fmt::format("{}: {}", name, notice));
+        }
+        mergeEnvironment(shard, merged.environment);
+        // A shard may be dealt nothing that a backend offers. Whether the whole run checked anything is judged below.
+        for (const auto& omission : shard.verdict.omissions) {
+            if (omission != nothingChecked) {
+                omissions.push_back(fmt::format("{}: {}", name, omission));
+            }
+        }
+        mergeResults(name, shard, options, merged);
+        merged.complete = merged.complete && shard.complete;
+        merged.seconds += shard.seconds;
+    }
+    for (const BackendRecord& backend : merged.backends) {
+        const auto records = fixtureRecords(options, backend, merged.results);
+        merged.fixtures.insert(merged.fixtures.end(), records.begin(), records.end());
+    }
+    merged.verdict = judge(merged, omissions);
+    return merged;
+}
+
+} // namespace fftcheck::runner

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/results/facts.hpp"
+#include "runner/options.hpp"
+#include "runner/schedule/job.hpp"
+
+namespace fftcheck::runner {
+
+/// How many workers and how much work fit in this machine's memory.
+class Budget {
+public:
+    /// `facts` are the backend's, taken with one worker running.
+    Budget(const WorkerOptions& options, const Facts& facts, int cores, Index hostAvailable);
+
+    int workers() const { return _workers; }
+    bool onGpu() const { return _idleWorker.device > 0; }
+    /// Whether so many workers can hold jobs that together need `jobs`.
+    bool fits(Footprint jobs, int workers) const;
+    /// Why a job is too large even alone.
+    std::string shortage(Footprint job) const;
+
+private:
+    Footprint _idleWorker;
+    Footprint _available;
+    /// For host and device together.
+    Index _total;
+    int _workers = 1;
+};
+
+} // namespace fftcheck::runner

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "runner/schedule/job.hpp"
+
+namespace fftcheck::runner {
+
+// Switching a GPU between processes takes longer than a small case does, so small cases run fastest one after another
+// on one worker. More workers pay only while some are held up: by the compiler, or by work on the host.
+
+/// A job that ends within this time was mostly the driver's work.
+constexpr double quickSeconds = 0.003;
+
+/// Whether the host has so little to do for the job that only compiling could make it slow.
+bool needsLittleHostWork(const Job& job);
+
+struct RunningJob {
+    double seconds;
+    bool light;
+};
+
+/// Zero if another job should start on the GPU now; else how soon to ask again.
+double secondsUntilNextStart(const std::vector<RunningJob>& running);
+
+} // namespace fftcheck::runner

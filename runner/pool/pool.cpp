@@ -1,0 +1,174 @@
+#include "runner/pool/pool.hpp"
+
+#include "runner/host/interruption.hpp"
+
+#include <csignal>
+
+namespace fftcheck::runner {
+
+Pool::Pool(ChosenBackend backend, WorkerOptions options) : _backend(std::move(backend)), _options(std::move(options)) {
+    if (!_backend.unavailable.empty()) {
+        throw Unavailable(_backend.unavailable);
+    }
+    std::signal(SIGCHLD, SIG_DFL); // if it was inherited as ignored, how a worker died would be lost
+    for (startWorkers(1, 1); !_workers.front().ready;) {
+        awaitWorkers(HUGE_VAL);
+    }
+    const Machine machine;
+    _mostWorkers = _budget.emplace(_options, _facts, machine.usableCores(), machine.availableMemory()).workers();
+}
+
+bool Pool::run(const std::vector<Job>& jobs, const Receiver& receiver, Listener listener) {
+    _listener = std::move(listener);
+    _seen.clear();
+    _jobs = &jobs;
+    _receiver = &receiver;
+    _stopped = false;
+    _alone.clear();
+    const int workers = static_cast<int>(std::min<std::size_t>(_mostWorkers, std::max(jobs.size(), _workers.size())));
+    _together.clear();
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+        Task task{i, 0, footprintOf(jobs[i], _budget->onGpu())};
+        if (!_budget->fits(task.footprint, 1)) {
+            skipRest(task, _budget->shortage(task.footprint));
+        } else {
+            const bool wholeGpu = _options.exclusive && _budget->onGpu() && needsWholeGpu(jobs[i]);
+            const bool alone = wholeGpu || jobs[i].freshProcess || !_budget->fits(task.footprint, workers);
+            task.alone = alone;
+            (alone ? _alone : _together).push_back(task);
+        }
+    }
+    putInStartingOrder(_together);
+    drain(_together, workers);
+    if (!_alone.empty()) {
+        keepWorkers(1);
+        drain(_alone, 1);
+    }
+    return !_stopped;
+}
+
+std::vector<Result> Pool::runEach(const std::vector<Job>& jobs) {
+    std::vector<Result> results(jobs.size());
+    const bool finished = run(jobs, [&](std::size_t job, Result result) {
+        results[job] = std::move(result);
+        return true;
+    });
+    return finished ? results : std::vector<Result>();
+}
+
+void Pool::drain(std::deque<Task>& queue, int workers) {
+    // Making a GPU context takes about this long, under a lock, so the pool grows only once work has waited as long.
+    constexpr double worthAWorker = 0.1;
+    double waited = 0;
+    const auto isBusy = [](const Worker& worker) { return !worker.tasks.empty(); };
+    while (!queue.empty() || std::any_of(_workers.begin(), _workers.end(), isBusy)) {
+        if (interrupted()) {
+            _stopped = true;
+            _workers.remove_if(isBusy);
+            return;
+        }
+        if (_stopped) { // what has begun is seen through, second tries included, or a hang would be lost
+            const auto isFirstTry = [](const Task& task) { return task.firstTry.empty(); };
+            queue.erase(std::remove_if(queue.begin(), queue.end(), isFirstTry), queue.end());
+        }
+        const bool waiting = assign(queue);
+        sendAhead(queue);
+        if (_workers.empty() || waited >= worthAWorker) {
+            startWorkers(queue.size(), std::min(workers, _mostWorkers));
+            waited = 0;
+        }
+        // With tasks left and none waiting, a turn is about to come or memory to be freed.
+        const double soon = waiting ? worthAWorker - waited : std::max(waitBeforeNextStart(), quickSeconds / 4);
+        const Stopwatch clock;
+        awaitWorkers(queue.empty() ? HUGE_VAL : soon);
+        waited += waiting ? clock.seconds() : 0;
+    }
+}
+
+void Pool::startWorkers(std::size_t waitingTasks, int most) {
+    const auto ready = std::count_if(_workers.begin(), _workers.end(), [](const Worker& w) { return w.ready; });
+    const auto wanted =
+        std::min<Index>({most, std::max<Index>(1, 4 * ready), ready + static_cast<Index>(waitingTasks)});
+    try {
+        while (static_cast<Index>(_workers.size()) < wanted) {
+            _workers.emplace_back(_backend, _options);
+        }
+    } catch (const std::system_error& error) {
+        if (_workers.empty()) {
+            throw Unavailable(error.what());
+        }
+        _mostWorkers = static_cast<int>(_workers.size());
+    }
+}
+
+double Pool::waitBeforeNextStart() const {
+    std::vector<RunningJob> running;
+    for (const Worker& worker : _workers) {
+        if (!worker.tasks.empty()) {
+            running.push_back({worker.sinceJob.seconds(), needsLittleHostWork((*_jobs)[worker.tasks.front().job])});
+        }
+    }
+    return _budget->onGpu() ? secondsUntilNextStart(running) : 0;
+}
+
+bool Pool::assign(std::deque<Task>& queue) {
+    if (!queue.empty() && (*_jobs)[queue.front().job].freshProcess) {
+        _workers.remove_if([](const Worker& worker) { return !worker.fresh && worker.tasks.empty(); });
+    }
+    Footprint running;
+    for (const Worker& worker : _workers) {
+        running = worker.tasks.empty() ? running : running + worker.tasks.front().footprint;
+    }
+    for (Worker& worker : _workers) {
+        if (!worker.ready || !worker.tasks.empty()) {
+            continue;
+        }
+        // Small jobs pass a large one that must wait for room.
+        const auto next = std::find_if(queue.begin(), queue.end(), [&](const Task& task) {
+            return running.total() == 0 || _budget->fits(running + task.footprint, _mostWorkers);
+        });
+        if (next == queue.end() || waitBeforeNextStart() > 0) {
+            return false;
+        }
+        running = running + next->footprint;
+        send(worker, *next);
+        queue.erase(next);
+    }
+    return !queue.empty() && waitBeforeNextStart() == 0;
+}
+
+/// A worker on a run of quick jobs should not wait for us between them.
+void Pool::sendAhead(std::deque<Task>& queue) {
+    constexpr std::size_t mostAhead = 4;
+    for (Worker& worker : _workers) {
+        if (worker.tasks.empty() || !worker.lastJobWasQuick || worker.sinceJob.seconds() >= quickSeconds) {
+            continue;
+        }
+        for (; worker.tasks.size() <= mostAhead && !queue.empty() && queue.front().mayBeSentAhead();
+             queue.pop_front()) {
+            send(worker, queue.front());
+        }
+        if (_budget->onGpu()) {
+            return; // so that any other runs dry
+        }
+    }
+}
+
+void Pool::send(Worker& worker, const Task& task) {
+    if (worker.tasks.empty()) {
+        worker.sinceCheck = worker.sinceJob = {};
+    }
+    worker.tasks.push_back(task);
+    worker.fresh = false;
+    Job rest = (*_jobs)[task.job];
+    rest.checks.erase(rest.checks.begin(), rest.checks.begin() + static_cast<Index>(task.nextCheck));
+    worker.process.channel().send(encodeJob(rest)); // if it has died, awaitWorkers finds out
+}
+
+void Pool::keepWorkers(std::size_t count) {
+    const auto surplus = std::next(_workers.begin(), static_cast<Index>(std::min(count, _workers.size())));
+    std::for_each(surplus, _workers.end(), [](const Worker& worker) { worker.process.signalStop(); });
+    _workers.erase(surplus, _workers.end());
+}
+
+} // namespace fftcheck::runner

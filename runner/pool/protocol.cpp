@@ -1,0 +1,66 @@
+#include "runner/pool/protocol.hpp"
+
+#include "core/case/case_text.hpp"
+#include "core/results/json.hpp"
+
+#include <nlohmann/json.hpp>
+#include <poll.h>
+#include <sys/socket.h>
+
+namespace fftcheck::runner {
+namespace {
+constexpr std::size_t longestLine = std::size_t{4} << 20;
+}
+
+std::string encodeGreeting(const Greeting& greeting) {
+    return jsonText({{"facts", factsToJson(greeting.facts)}, {"error", greeting.error}});
+}
+
+Greeting decodeGreeting(const std::string& line) {
+    const Json json = Json::parse(line);
+    return {factsFromJson(json.at("facts")), json.at("error").get<std::string>()};
+}
+
+std::string encodeJob(const Job& job) { return jsonText({{"case", caseText(job.subject)}, {"checks", job.checks}}); }
+
+Job decodeJob(const std::string& line) {
+    const Json json = Json::parse(line);
+    return {parseCase(json.at("case").get<std::string>()), json.at("checks").get<Strings>()};
+}
+
+bool LineChannel::send(const std::string& line) const {
+    const std::string whole = line + "\n";
+    for (std::size_t sent = 0; sent < whole.size();) {
+        const ssize_t count = ::send(_socket, whole.data() + sent, whole.size() - sent, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR) {
+            return false;
+        }
+        sent += std::max<ssize_t>(count, 0);
+    }
+    return true;
+}
+
+bool LineChannel::receive() {
+    char bytes[16384];
+    const ssize_t count = recv(_socket, bytes, sizeof bytes, 0);
+    _received.append(bytes, std::max<ssize_t>(count, 0));
+    return count > 0 || (count < 0 && errno == EINTR);
+}
+
+void LineChannel::receiveRest() {
+    for (pollfd socket{_socket, POLLIN, 0}; _received.size() < longestLine && poll(&socket, 1, 0) > 0 && receive();) {
+    }
+}
+
+std::optional<std::string> LineChannel::takeLine() {
+    const auto end =
+        _received.size() > longestLine ? std::min(_received.find('\n'), longestLine) : _received.find('\n');
+    if (end == std::string::npos) {
+        return std::nullopt;
+    }
+    std::string line = _received.substr(0, end);
+    _received.erase(0, end + 1);
+    return line;
+}
+
+} // namespace fftcheck::runner

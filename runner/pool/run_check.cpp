@@ -1,0 +1,67 @@
+#include "runner/pool/run_check.hpp"
+
+#include "backends/interface/cufft_errors.hpp"
+#include "core/support/shortage.hpp"
+#include "fixtures/checks.hpp"
+
+#include <system_error>
+
+namespace fftcheck::runner {
+namespace {
+
+void runAndCatch(properties::Trial& trial, const properties::Check& check) {
+    Result& result = trial.result;
+    try {
+        if (const auto why = trial.backend.contract(trial.subject).inexpressible; !why.empty()) {
+            throw properties::NotChecked(Status::unsupported, why);
+        }
+        check.run(trial);
+    } catch (const properties::NotChecked& reason) {
+        result.notChecked(reason.status, reason.what());
+        result.refused = reason.refused;
+    } catch (const backends::LibraryError& error) {
+        Finding finding{Symptom::libraryError, error.what(), error.caseText, error.code};
+        if (const auto sticky = trial.backend.stickyError(); !sticky.empty()) {
+            finding.symptom = Symptom::gpuFault;
+            finding.message = fmt::format("the GPU faulted with {}: {}", sticky, error.what());
+            result.add(finding);
+        } else if (properties::isShortage(trial.backend, error, trial.subject)) {
+            result.breakOff(fmt::format("{}: {}", shortageNote, error.what()));
+        } else {
+            if (mayBePassingShortage(finding)) {
+                result.listener = nullptr; // it is no finding until a second try agrees
+            }
+            result.add(finding);
+        }
+    } catch (const std::exception& error) {
+        breakOffFor(error, result);
+    }
+}
+
+} // namespace
+
+bool mayBePassingShortage(const Finding& finding) {
+    return finding.symptom == Symptom::libraryError && backends::namesCufftShortage(finding.message);
+}
+
+void breakOffFor(const std::exception& error, Result& result) {
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
+        result.breakOff(fmt::format("{} on the host", shortageNote));
+    } else if (isWantOfThreads(error)) {
+        result.breakOff(fmt::format("{} or threads: another thread could not be started", shortageNote));
+    } else {
+        result.breakOff("an error in fftcheck itself: " + excerpt(error.what()));
+    }
+}
+
+Result runCheck(properties::Trial& trial, const std::string& name, const std::function<void(const Result&)>& listener) {
+    const properties::Check& check = fixtures::checkNamed(name);
+    trial.begin(check);
+    trial.result.listener = listener;
+    errno = 0; // so that a crash can be told from a failed allocation
+    runAndCatch(trial, check);
+    trial.result.listener = nullptr;
+    return trial.result;
+}
+
+} // namespace fftcheck::runner

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/numerics/bytes.hpp"
+#include "runner/schedule/job.hpp"
+
+#include <deque>
+
+namespace fftcheck::runner {
+
+/// What is left of a job.
+struct Task {
+    std::size_t job;
+    std::size_t nextCheck;
+    Footprint footprint;
+    bool alone = false;
+    /// What the first try at its current check ended in, if this is the second.
+    std::string firstTry;
+
+    /// Small enough to wait in a worker's queue, unbudgeted.
+    bool mayBeSentAhead() const { return !alone && footprint.total() <= Index{8} << 20; }
+};
+
+/// Large jobs first, so that the run does not end waiting for one. The rest are scrambled, so that a run which is
+/// cut short has seen every family, and workers seldom compile the same kernel side by side.
+inline void putInStartingOrder(std::deque<Task>& tasks) {
+    const auto rank = [](const Task& task) {
+        constexpr Index large = Index{64} << 20;
+        const Index bytes = task.footprint.total();
+        return std::pair(bytes < large ? 0 : -bytes, scramble(task.job));
+    };
+    std::sort(tasks.begin(), tasks.end(), [&](const Task& a, const Task& b) { return rank(a) < rank(b); });
+}
+
+} // namespace fftcheck::runner

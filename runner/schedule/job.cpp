@@ -1,0 +1,66 @@
+#include "runner/schedule/job.hpp"
+
+#include "core/case/layout.hpp"
+#include "fixtures/checks.hpp"
+
+namespace fftcheck::runner {
+namespace {
+
+/// What a cuFFT plan takes besides its buffers.
+Index planBytes(const Case& c, Index data) {
+    // A real transform of odd length is done as a complex one.
+    const Index complexData = c.isRealTransform() && c.shape.back() % 2 == 1 ? 2 * data : data;
+    if (largestPrimeFactor(c.shape) <= largestKernelPrime) {
+        return complexData;
+    }
+    // Bluestein's algorithm pads an axis to just over twice its length, in two buffers, and keeps tables as long.
+    const Index tables = 8 * *std::max_element(c.shape.begin(), c.shape.end()) * Element{c.precision, true}.bytes();
+    return complexData * 17 / 4 + tables + (c.kind == Kind::c2r ? data : 0);
+}
+
+} // namespace
+
+bool needsWholeGpu(const Job& job) {
+    return std::any_of(job.checks.begin(), job.checks.end(),
+                       [](auto& name) { return fixtures::checkNamed(name).needsWholeGpu; });
+}
+
+Footprint footprintOf(const Job& job, bool onGpu) {
+    const Case& c = job.subject;
+    const Layout in = inputLayout(c);
+    const Layout out = outputLayout(c);
+    const Index data = std::max(in.count() * in.element.bytes(), out.count() * out.element.bytes());
+    const Index largerBuffer = std::max(in.extentBytes(), out.extentBytes());
+    const Index buffers = c.inplace ? largerBuffer : in.extentBytes() + out.extentBytes();
+    // FFTW and cv::dft transform a few rows at a time, and need next to no work area.
+    const Index plan = buffers + (onGpu ? planBytes(c, data) : 0);
+
+    Index library = 0;
+    Index arrays = 0;
+    bool reference = false;
+    for (const auto& check : job.checks) {
+        const properties::MemoryNeed& need = fixtures::checkNamed(check).memory;
+        library = std::max(library, need.plans * plan + need.backendArrays * data);
+        arrays = std::max<Index>(arrays, need.hostArrays + 2 * need.keptExecutions);
+        reference = reference || need.reference;
+    }
+    // A buffer with gaps is checked in a copy on the host.
+    const bool packed = !c.advancedLayout() && in.offset + out.offset == 0 && !(c.inplace && c.isRealTransform());
+    const Index staging = packed || arrays == 0 ? 0 : largerBuffer + data;
+    // FFTW's tables and buffers for an axis reach several times its length.
+    const Index wide = (c.elements() < parallelThreshold ? 2 : 1) * data +
+                       6 * *std::max_element(c.shape.begin(), c.shape.end()) * Element{c.precision, true}.bytes();
+    const Index host =
+        arrays * data + staging + (reference ? wide * in.element.wider().bytes() / in.element.bytes() : 0);
+    return onGpu ? Footprint{host, library} : Footprint{host + library, 0};
+}
+
+double defaultTimeout(const Job& job) {
+    double secondsPerElement = 0;
+    for (const auto& check : job.checks) {
+        secondsPerElement = std::max(secondsPerElement, fixtures::checkNamed(check).secondsPerElement);
+    }
+    return job.secondsToCompile + secondsPerElement * static_cast<double>(job.subject.elements());
+}
+
+} // namespace fftcheck::runner

@@ -1,0 +1,121 @@
+#include "runner/schedule/schedule.hpp"
+
+#include "core/case/case_text.hpp"
+#include "fixtures/checks.hpp"
+#include "runner/schedule/tiers.hpp"
+
+#include <utility>
+
+namespace fftcheck::runner {
+namespace {
+
+constexpr std::size_t mostJobsInRound = 1 << 14;
+/// The smoke tier's only larger cases are its founding sizes.
+constexpr Index largestSmokeExample = Index{1} << 24;
+
+} // namespace
+
+Schedule::Schedule(const RunOptions& options, const ChosenBackend& backend, const Facts& facts)
+    : _options(options), _backend(backend) {
+    const Strings all = properties::propertyNames();
+    std::copy_if(all.begin(), all.end(), std::back_inserter(_chosenProperties),
+                 [&](const std::string& name) { return wanted(name); });
+    const auto count = [&](const std::vector<Job>& jobs) {
+        for (const Job& job : jobs) {
+            _planned += job.checks.size();
+        }
+    };
+    // The user's cases are only counted and claimed here. Their jobs are made again for their round.
+    for (std::size_t i = 0; i < options.cases.size(); ++i) {
+        std::vector<Job> jobs;
+        addWithTiming(usersJob(i), jobs);
+        _hasJobs.push_back(!jobs.empty());
+        count(jobs);
+    }
+    for (const Job& job :
+         options.tier ? tierJobs(*options.tier, backend.descriptor->casesOf, options.seed) : std::vector<Job>()) {
+        addWithTiming(job, _ownJobs);
+    }
+    for (const fixtures::Fixture& fixture : options.fixtures) {
+        if (fixture.runsOn(backend.name, facts)) {
+            addExamples(fixture, _ownJobs);
+        }
+    }
+    count(_ownJobs);
+}
+
+bool Schedule::wanted(const std::string& check) const {
+    const Strings& globs = _options.only;
+    return globs.empty() ||
+           std::any_of(globs.begin(), globs.end(), [&](auto& glob) { return matchesGlob(check, glob); });
+}
+
+void Schedule::add(Job job, std::vector<Job>& jobs, Repeats repeats) {
+    if (!_options.shard.holds(job.subject)) {
+        return;
+    }
+    const std::string key = caseText(job.subject) + "/" + job.exampleOf + "/";
+    Strings together;
+    Strings apart;
+    for (const auto& name : job.checks) {
+        const properties::Check& check = fixtures::checkNamed(name);
+        const bool applies = check.runsOn(*_backend.descriptor) && check.appliesTo(job.subject);
+        if (applies && wanted(name) && (_scheduled.insert(digestOf(key + name)).second || repeats == Repeats::keep)) {
+            (ownsGpu() && check.needsWholeGpu ? apart : together).push_back(name);
+        }
+    }
+    for (const Strings* checks : {&together, &apart}) {
+        if (!checks->empty()) {
+            job.checks = *checks;
+            jobs.push_back(job);
+        }
+    }
+}
+
+void Schedule::addWithTiming(const Job& job, std::vector<Job>& jobs, Repeats repeats) {
+    add(job, jobs, repeats);
+    // For `compare`.
+    if (_options.tier && ownsGpu() && job.required && job.subject.hasRightAnswer()) {
+        add({job.subject, {fixtures::timeMeasurement().name}}, jobs, repeats);
+    }
+}
+
+Job Schedule::usersJob(std::size_t index) const {
+    Job job{_options.cases[index], _chosenProperties};
+    job.required = job.named = true;
+    return job;
+}
+
+void Schedule::addExamples(const fixtures::Fixture& fixture, std::vector<Job>& jobs) {
+    if (!contains(_options.fixturesToRun, fixture.id) || (fixture.needsExclusive && !_options.workers.exclusive)) {
+        return;
+    }
+    for (const Case& example : fixture.examples) {
+        if (_options.tier != Tier::smoke || example.elements() <= largestSmokeExample) {
+            add({example, {fixture.check->name}, false, fixture.needsFreshProcess, fixture.id}, jobs);
+        }
+    }
+}
+
+std::vector<Job> Schedule::nextRound() {
+    std::vector<Job> jobs;
+    for (; _nextCase < _hasJobs.size() && jobs.size() < mostJobsInRound; ++_nextCase) {
+        if (_hasJobs[_nextCase]) {
+            addWithTiming(usersJob(_nextCase), jobs, Repeats::keep);
+        }
+    }
+    std::vector<Job> own = std::exchange(_ownJobs, {});
+    jobs.insert(jobs.end(), std::make_move_iterator(own.begin()), std::make_move_iterator(own.end()));
+    return jobs;
+}
+
+std::vector<Job> Schedule::drawnRound() {
+    std::vector<Job> jobs;
+    const std::uint64_t seed = scramble(scramble(_options.seed) + ++_drawnRounds);
+    for (Job& job : drawnJobs(Tier::standard, _backend.descriptor->casesOf, seed)) {
+        add(std::move(job), jobs);
+    }
+    return jobs;
+}
+
+} // namespace fftcheck::runner

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "runner/schedule/chosen_backends.hpp"
+#include "runner/schedule/job.hpp"
+
+#include <unordered_set>
+
+namespace fftcheck::runner {
+
+/// Turns what the user asked for into one backend's jobs: only checks that apply, were chosen and fall in this
+/// shard, and none twice. They come in rounds, so that a million are never held at once.
+class Schedule {
+public:
+    /// `facts` are needed only of a plugin, for its name.
+    Schedule(const RunOptions& options, const ChosenBackend& backend, const Facts& facts = {});
+
+    /// The checks in all that `nextRound` gives.
+    std::size_t planned() const { return _planned; }
+    /// The user's cases, the tier's and the fixtures' examples. Empty when there are no more.
+    std::vector<Job> nextRound();
+    /// Cases that no earlier round had.
+    std::vector<Job> drawnRound();
+
+private:
+    enum class Repeats { drop, keep };
+
+    bool ownsGpu() const { return _options.workers.exclusive && _backend.descriptor->onGpu; }
+    bool wanted(const std::string& check) const;
+    void add(Job job, std::vector<Job>& jobs, Repeats repeats = Repeats::drop);
+    void addWithTiming(const Job& job, std::vector<Job>& jobs, Repeats repeats = Repeats::drop);
+    Job usersJob(std::size_t index) const;
+    void addExamples(const fixtures::Fixture& fixture, std::vector<Job>& jobs);
+
+    const RunOptions& _options;
+    const ChosenBackend& _backend;
+    Strings _chosenProperties;
+    std::unordered_set<std::uint64_t> _scheduled;
+    std::size_t _planned = 0;
+    /// For each of the user's cases, whether it has anything to run.
+    std::vector<bool> _hasJobs;
+    std::size_t _nextCase = 0;
+    /// The tier's and the fixtures', until they are given out.
+    std::vector<Job> _ownJobs;
+    std::uint64_t _drawnRounds = 0;
+};
+
+} // namespace fftcheck::runner

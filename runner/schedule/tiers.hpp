@@ -1,0 +1,14 @@
+#pragma once
+
+#include "backends/interface/built_in.hpp"
+#include "runner/options.hpp"
+#include "runner/schedule/job.hpp"
+
+namespace fftcheck::runner {
+
+/// Cases, each with the properties wanted on it whether or not they apply. The same on every machine.
+std::vector<Job> tierJobs(Tier tier, Api api, std::uint64_t seed);
+/// Only the drawn cases, for a run that goes on for a time.
+std::vector<Job> drawnJobs(Tier tier, Api api, std::uint64_t seed);
+
+} // namespace fftcheck::runner

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "runner/schedule/chosen_backends.hpp"
+
+namespace fftcheck::runner {
+
+/// The plain cuFFT transforms that OpenCV makes for a case; none for a product of spectra.
+std::vector<Case> cufftEquivalents(const Case& c);
+
+/// Sets `layer` on the failures of a backend that wraps cuFFT. It is "cuFFT" if the equivalent transform shows the same
+/// symptom, and otherwise the wrapper's name. `options` must name the cuFFT that the wrapper loaded.
+void assignLayers(const std::vector<Result*>& failures, const backends::BackendDescriptor& wrapper,
+                  const WorkerOptions& options);
+
+} // namespace fftcheck::runner

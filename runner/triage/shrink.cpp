@@ -1,0 +1,92 @@
+#include "runner/triage/shrink.hpp"
+
+#include "core/case/case_text.hpp"
+#include "core/case/neighbours.hpp"
+#include "fixtures/checks.hpp"
+#include "fixtures/matching.hpp"
+#include "runner/host/interruption.hpp"
+
+namespace fftcheck::runner {
+namespace {
+
+constexpr std::size_t mostTries = 20000;
+constexpr double mostSeconds = 60;
+/// Such tries run one at a time, on an idle machine.
+constexpr double secondsToSeeAHang = 5;
+/// Tried side by side. It is not the pool's size, so that the outcome is the same for any --jobs.
+constexpr std::size_t triesAtOnce = 48;
+
+} // namespace
+
+Shrinker::Failure Shrinker::failureOf(const Result& result) {
+    return isFailure(result.status) ? Failure({result.findings.front().symptom, result.fixture}) : std::nullopt;
+}
+
+bool Shrinker::spent() const { return _tried.size() >= mostTries || _clock.seconds() > mostSeconds || interrupted(); }
+
+void Shrinker::shrinkFailures(const std::vector<Result*>& failures) {
+    // Each sort of failure gets its turn before any gets a second, so that a common one cannot use up the allowance.
+    using Sort = std::tuple<Failure, Kind, bool>;
+    std::map<Sort, std::multimap<Index, Result*>> bySize;
+    for (Result* result : failures) {
+        if (fixtures::checkOf(*result).isProperty()) {
+            const Case c = parseCase(result->caseText);
+            bySize[{failureOf(*result), c.kind, is16Bit(c.precision)}].emplace(c.elements(), result);
+        }
+    }
+    std::multimap<std::pair<Index, Index>, Result*> byTurn; // within a turn, the commonest first
+    for (const auto& sort : bySize) {
+        Index turn = 0;
+        for (const auto& entry : sort.second) {
+            byTurn.emplace(std::pair(turn++, -static_cast<Index>(sort.second.size())), entry.second);
+        }
+    }
+    for (const auto& entry : byTurn) {
+        if (Result& result = *entry.second; !spent()) {
+            result.shrunk = caseText(shrink(parseCase(result.caseText), result.property, failureOf(result)));
+            if (spent()) {
+                result.note += fmt::format("{}Shrinking was cut short.", result.note.empty() ? "" : " ");
+            }
+        }
+    }
+}
+
+Case Shrinker::shrink(Case c, const std::string& property, const Failure& failure) {
+    while (const auto smaller = firstFailing(smallerNeighbours(c), property, failure)) {
+        c = *smaller;
+    }
+    return c;
+}
+
+std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, const std::string& property,
+                                           const Failure& failure) {
+    const auto keyFor = [&](const Case& c) { return std::pair(property, caseText(c)); };
+    const auto applies = fixtures::checkNamed(property).appliesTo;
+    // Each hang costs two timeouts, so none is tried that may not be needed.
+    const bool hangs = failure->first == Symptom::timeout;
+    const std::size_t atOnce = hangs ? 1 : triesAtOnce;
+    for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
+        if (!applies(*candidate)) {
+            continue;
+        }
+        if (_tried.count(keyFor(*candidate)) == 0 && !spent()) {
+            std::vector<Job> jobs;
+            for (auto next = candidate; next != candidates.end() && jobs.size() < atOnce; ++next) {
+                if (applies(*next) && _tried.count(keyFor(*next)) == 0) {
+                    jobs.push_back({*next, {property}});
+                    jobs.back().secondsToCompile = hangs ? secondsToSeeAHang : jobs.back().secondsToCompile;
+                }
+            }
+            for (Result& result : _pool.runEach(jobs)) {
+                fixtures::matchKnownDefects(result, _fixtures, _pool.facts());
+                _tried[{property, result.caseText}] = failureOf(result);
+            }
+        }
+        if (const auto tried = _tried.find(keyFor(*candidate)); tried != _tried.end() && tried->second == failure) {
+            return *candidate;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace fftcheck::runner

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runner/pool/pool.hpp"
+
+namespace fftcheck::runner {
+
+/// Finds the smallest case that fails as a given one does. It remembers every case that it has tried, so many
+/// failures with one cause cost little more than one.
+class Shrinker {
+public:
+    Shrinker(Pool& pool, const std::vector<fixtures::Fixture>& fixtures) : _pool(pool), _fixtures(fixtures) {}
+
+    /// Sets `shrunk` on failures, the smallest first, until the run's allowance of tries or time is spent.
+    void shrinkFailures(const std::vector<Result*>& failures);
+
+private:
+    /// The symptom that makes a result fail, and the fixture that it is a regression of.
+    using Failure = std::optional<std::pair<Symptom, std::string>>;
+
+    static Failure failureOf(const Result& result);
+    Case shrink(Case c, const std::string& property, const Failure& failure);
+    std::optional<Case> firstFailing(const std::vector<Case>& candidates, const std::string& property,
+                                     const Failure& failure);
+    bool spent() const;
+
+    Pool& _pool;
+    const std::vector<fixtures::Fixture>& _fixtures;
+    /// By property and case.
+    std::map<std::pair<std::string, std::string>, Failure> _tried;
+    Stopwatch _clock;
+};
+
+} // namespace fftcheck::runner

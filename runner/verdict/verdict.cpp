@@ -1,0 +1,166 @@
+#include "runner/verdict/verdict.hpp"
+
+#include <set>
+
+namespace fftcheck::runner {
+namespace {
+
+constexpr double leastShareChecked = 0.9;
+/// A plugin that offers only 1-D complex transforms in one precision takes more of a tier than this.
+constexpr double leastShareOffered = 0.03;
+
+struct Coverage {
+    std::size_t checked = 0;
+    std::size_t unsupported = 0;
+    /// The tier's own checks, and those of them that the backend declined.
+    std::size_t ofTier = 0;
+    std::size_t declined = 0;
+    std::string whyNot;
+};
+
+/// What the verdict needs to know of the results.
+struct Counts {
+    std::map<std::string, Coverage> coverage;
+    std::size_t failures = 0;
+    std::size_t warnings = 0;
+    std::set<std::string> defects;
+};
+
+Counts countsOf(const Report& report) {
+    // One shard is too small a sample of what a backend offers, so that is judged when the shards are merged.
+    const bool hasTier =
+        !textFact(report.environment, "tier").empty() && textFact(report.environment, "shard") == "1/1";
+    Counts counts;
+    for (const Result& result : report.results) {
+        Coverage& coverage = counts.coverage[result.backend];
+        const bool unsupported = result.status == Status::unsupported;
+        coverage.checked += wasChecked(result.status) ? 1 : 0;
+        coverage.unsupported += unsupported ? 1 : 0;
+        coverage.whyNot = coverage.whyNot.empty() && !wasChecked(result.status) ? result.note : coverage.whyNot;
+        if (hasTier && !result.named && result.exampleOf.empty()) {
+            ++coverage.ofTier;
+            coverage.declined += unsupported ? 1 : 0;
+        }
+        counts.failures += report.countsAsFailure(result) ? 1 : 0;
+        counts.warnings += result.status == Status::warn ? 1 : 0;
+        for (const Finding& finding : result.findings) {
+            const std::string& id = result.status == Status::known ? result.fixtureOf(finding) : finding.fixture;
+            if (!id.empty() && isFailure(statusOf(finding.symptom))) {
+                counts.defects.insert(id);
+            }
+        }
+    }
+    return counts;
+}
+
+/// "cufft and opencv (the reason)", joining those that share one.
+std::string withReasons(const std::vector<std::pair<std::string, std::string>>& unchecked) {
+    Strings parts;
+    for (auto first = unchecked.begin(); first != unchecked.end();) {
+        Strings names;
+        const std::string& reason = first->second;
+        for (; first != unchecked.end() && first->second == reason; ++first) {
+            names.push_back(first->first);
+        }
+        parts.push_back(fmt::format("{} ({})", join(names, " and "), reason));
+    }
+    return join(parts, ", ");
+}
+
+/// Says why the backend's results are no check of it. It is empty if they are one.
+std::string omissionOf(const BackendRecord& backend, const Coverage& coverage) {
+    const auto isBelow = [](std::size_t part, double share, std::size_t whole) {
+        return static_cast<double>(part) < share * static_cast<double>(whole);
+    };
+    const std::size_t possible = backend.planned - std::min(backend.planned, coverage.unsupported);
+    if (!backend.unavailable.empty() && (backend.required || backend.planned > 0)) {
+        return fmt::format("{} cannot run: {}", backend.name, backend.unavailable);
+    }
+    if (isBelow(coverage.checked, leastShareChecked, possible)) {
+        return fmt::format("{}: only {} of {} planned checks were made", backend.name, coverage.checked, possible);
+    }
+    if (isBelow(coverage.ofTier - coverage.declined, leastShareOffered, coverage.ofTier)) {
+        return fmt::format("{} declined {} of the tier's {} checks ({}). To check only what it offers, name those "
+                           "cases with 'fftcheck case'",
+                           backend.name, coverage.declined, coverage.ofTier, coverage.whyNot);
+    }
+    return "";
+}
+
+/// The sentences that say which backends were checked, and which were not.
+std::string backendsText(const Report& report, Counts& counts) {
+    Strings checked;
+    std::vector<std::pair<std::string, std::string>> unchecked;
+    bool gpuChecked = false;
+    for (const BackendRecord& backend : report.backends) {
+        const Coverage& coverage = counts.coverage[backend.name];
+        if (coverage.checked > 0) {
+            checked.push_back(backend.name);
+            checked.back() +=
+                textFact(backend.facts, "built_by") == "fftcheck" ? " (an OpenCV that fftcheck built)" : "";
+            if (const std::string allowance = textFact(backend.facts, "error_allowance"); !allowance.empty()) {
+                checked.back() += fmt::format(" (which allows itself {} times the error limit)", allowance);
+            }
+            if (2 * coverage.declined > coverage.ofTier) {
+                checked.back() += fmt::format(" (which declined {} of {} checks)", coverage.declined, coverage.ofTier);
+            }
+            gpuChecked = gpuChecked || backend.facts.count("gpu") > 0;
+        } else if (!backend.unavailable.empty() || !coverage.whyNot.empty()) {
+            unchecked.emplace_back(backend.name, backend.unavailable.empty() ? coverage.whyNot : backend.unavailable);
+        } else {
+            unchecked.emplace_back(backend.name, report.complete ? "nothing to run on it" : "interrupted");
+        }
+    }
+    return std::string(gpuChecked ? "" : " No GPU was checked.") +
+           (checked.empty() ? "" : fmt::format(" Checked: {}.", join(checked, ", "))) +
+           (unchecked.empty() ? "" : fmt::format(" Not checked: {}.", withReasons(unchecked)));
+}
+
+/// A sentence or two for each known defect that spoils the user's cases, up to a few of them.
+std::string affectedText(const std::vector<Affected>& all) {
+    constexpr std::size_t mostTold = 3;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(all.size(), mostTold); ++i) {
+        const auto& [fixture, cases, example, allowed] = all[i];
+        text += fmt::format(" Your case '{}'{} affected on {} by {}", cases.front(),
+                            cases.size() > 1 ? fmt::format(" and {} more are", cases.size() - 1) : " is",
+                            fixture.backend, fixture.id);
+        text += allowed ? ", which you allow." : ". Workaround: " + fixture.fix;
+    }
+    return text + (all.size() > mostTold ? fmt::format(" {} more affect your cases.", all.size() - mostTold) : "");
+}
+
+} // namespace
+
+Verdict judge(const Report& report, Strings omissions) {
+    Counts counts = countsOf(report);
+    if (!report.complete) {
+        omissions.emplace_back("the run did not finish");
+    }
+    bool anyChecked = false;
+    for (const BackendRecord& backend : report.backends) {
+        anyChecked = anyChecked || counts.coverage[backend.name].checked > 0;
+        if (auto omission = omissionOf(backend, counts.coverage[backend.name]); !omission.empty()) {
+            omissions.push_back(std::move(omission));
+        }
+    }
+    if (!anyChecked && omissions.empty()) {
+        omissions.emplace_back(nothingChecked);
+    }
+
+    const std::vector<Affected> affected = affectedCases(report);
+    Verdict verdict{ExitStatus::conforms, "CONFORMS.", omissions};
+    if (counts.failures > 0 || (!affected.empty() && !affected.front().allowed)) {
+        verdict.status = ExitStatus::doesNotConform;
+        verdict.line = fmt::format("DOES NOT CONFORM: {}.", counts.failures > 0 ? counted(counts.failures, "failure")
+                                                                                : "a known defect spoils your work");
+    } else if (!omissions.empty()) {
+        verdict = {ExitStatus::couldNotCheck, "COULD NOT CHECK.", omissions};
+    }
+    verdict.line += affectedText(affected) + backendsText(report, counts) +
+                    fmt::format(" Seen: {}, {}.", counted(counts.defects.size(), "known defect"),
+                                counted(counts.warnings + report.notices.size(), "warning"));
+    return verdict;
+}
+
+} // namespace fftcheck::runner

@@ -1,0 +1,49 @@
+#include "runner/worker/inbox.hpp"
+
+#include "fixtures/checks.hpp"
+
+namespace fftcheck::runner {
+
+void Inbox::receiveAll(LineChannel parent) {
+    while (parent.receive()) {
+        while (const auto line = parent.takeLine()) {
+            const Job job = decodeJob(*line);
+            const auto trial = std::make_shared<properties::Trial>(_backend, job.subject, _exclusive);
+            put({job.checks, trial});
+            if (isWorthPreparing(job)) {
+                trial->prepare();
+            }
+        }
+    }
+    put({});
+}
+
+bool Inbox::isWorthPreparing(const Job& job) const {
+    // A library on the host may share FFTW's planner with the reference.
+    if (!_backend.descriptor.onGpu || !fixtures::checkNamed(job.checks.front()).isPlainExecution) {
+        return false;
+    }
+    // A refusal should not wait for the reference.
+    try {
+        const backends::Contract contract = _backend.contract(job.subject);
+        return contract.inexpressible.empty() && contract.mayRefuse.empty();
+    } catch (const std::exception&) {
+        return false; // the check will meet it again, and report it
+    }
+}
+
+void Inbox::put(Entry entry) {
+    const std::lock_guard lock(_mutex);
+    _entries.push_back(std::move(entry));
+    _filled.notify_one();
+}
+
+Inbox::Entry Inbox::take() {
+    std::unique_lock lock(_mutex);
+    _filled.wait(lock, [&] { return !_entries.empty(); });
+    Entry entry = std::move(_entries.front());
+    _entries.pop_front();
+    return entry;
+}
+
+} // namespace fftcheck::runner
