@@ -5,27 +5,28 @@
 
 namespace fftcheck::releases {
 
-/// How sure it is that a release's defect touches a case.
+/// A basis says how sure it is that a release's defect touches a case.
 enum class Basis {
-    /// That very case showed it on that release.
+    /// That very case showed the defect on that release.
     measured,
-    /// The release showed it in other cases, and the fixture's predicate is exact.
+    /// The release showed the defect in other cases, and the fixture's predicate is exact.
     inferred,
     /// The predicate is wider than the defect, or the release was not measured.
     possible
 };
 FFTCHECK_NAMES(Basis, "measured", "inferred", "possible")
 
-/// One defect that touches one case.
+/// An exposure says that one defect touches one case.
 struct Exposure {
     const fixtures::Fixture* fixture;
-    /// Whether it harms the transform itself. If not, it takes something more to show, such as NaN in the input.
+    /// This is true if the defect harms the transform itself. If not, it takes something more to show, such as NaN in
+    /// the input.
     bool spoils;
-    /// The versions of cuFFT that have it, oldest first.
+    /// These versions of cuFFT have the defect. Each list starts with the oldest.
     std::map<Basis, Strings> releases;
 };
 
-/// Says which releases of cuFFT spoil a case, from the fixtures and the measured table alone.
+/// An adviser says which releases of cuFFT spoil a case, from the fixtures and the measured table alone.
 class Adviser {
 public:
     /// `versions` are those of cuFFT that are asked about, oldest first.

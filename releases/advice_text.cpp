@@ -10,7 +10,7 @@
 namespace fftcheck::releases {
 namespace {
 
-/// Neighbours among `all` are told as a range.
+/// Lists the versions, and writes those that are neighbours in `all` as a range.
 std::string releasesText(const Strings& versions, const Strings& all) {
     const auto placeOf = [&](std::size_t i) { return std::find(all.begin(), all.end(), versions[i]) - all.begin(); };
     Strings ranges;

@@ -4,9 +4,9 @@
 
 namespace fftcheck::releases {
 
-/// The answer of `affects`.
+/// Advice is what the `affects` command answers.
 struct Advice {
-    /// The cases that a defect touches in the same releases, for the same reason.
+    /// A group holds the cases that a defect touches in the same releases, for the same reason.
     struct Group {
         Exposure exposure;
         Strings cases;
@@ -14,9 +14,9 @@ struct Advice {
 
     std::string verdict;
     int exitStatus = 0;
-    /// Where the knowledge comes from, and what it does not cover.
+    /// These lines say where the knowledge comes from, and what it does not cover.
     Strings provenance;
-    /// The versions of cuFFT that were asked about, oldest first.
+    /// These are the versions of cuFFT that were asked about, oldest first.
     Strings versions;
     std::vector<Group> groups;
 

@@ -4,23 +4,26 @@
 
 namespace fftcheck::releases {
 
-// The names by which people know a cuFFT. Each function throws BadInput for text that is no such name.
+// These functions handle the names by which people know a cuFFT. Each that parses a name throws BadInput for text that
+// is no such name.
 
 using Releases = std::vector<const backends::CufftRelease*>;
 
-/// The releases of a range of CUDA's, oldest first: "12", "12.6", "12.6.1", "12.0..12.6", "12.4..", or several with
-/// commas between them. Empty text stands for all. It is an error if there is none.
+/// Returns the releases in a range of CUDA's versions, oldest first. A range is written as "12", "12.6", "12.6.1",
+/// "12.0..12.6" or "12.4..", or as several of these with commas between them. Empty text stands for all releases. It is
+/// an error if the range holds none.
 Releases releasesInRange(const std::string& range);
-/// For "cuda-12.6" or "11.2.6.59", the last release that the name fits. It is null for text that looks like neither,
-/// and so may be a library's name or path.
+/// Returns the last release that fits a name such as "cuda-12.6" or "11.2.6.59". It returns null for text that looks
+/// like neither, and so may be a library's name or path.
 const backends::CufftRelease* releaseNamed(const std::string& name);
 
-/// The versions of cuFFT that come with a CUDA release such as "12.6", or a JetPack such as "6.2". Those before the
-/// wheels have no build number. It is empty for one that fftcheck has not heard of.
+/// These return the versions of cuFFT that come with a CUDA release such as "12.6", or a JetPack such as "6.2".
+/// Versions from before the wheels have no build number. The list is empty for a release that fftcheck has not heard
+/// of.
 Strings cufftsOfCuda(const std::string& cuda);
 Strings cufftsOfJetPack(const std::string& jetPack);
 
-/// "11.2.6.59 (CUDA 12.6.1)": with the update, where the version is that of one release.
+/// Returns text such as "11.2.6.59 (CUDA 12.6.1)". It names CUDA's update if the version is that of one release.
 std::string releaseText(const std::string& version);
 
 } // namespace fftcheck::releases

@@ -30,7 +30,7 @@ bool isExampleToday(const Result& result, const std::vector<fixtures::Fixture>& 
 void noteDefects(const Result& result, std::map<std::string, Cell>& cells) {
     std::set<std::string> shown;
     for (const Finding& finding : result.findings) {
-        // Beyond the examples, one case is enough to show that the release has it.
+        // Beyond the examples, one case is enough to show that the release has the defect.
         const std::string& id = finding.fixture;
         if (shown.insert(id).second && (id == result.exampleOf || cells[id].shown.empty())) {
             const std::string& text = finding.caseText.empty() ? result.caseText : finding.caseText;
@@ -96,7 +96,7 @@ ReleaseRow rowOf(const std::string& cufft, const Report& report, const runner::R
     for (fixtures::Fixture& fixture : ofAnyRelease) {
         fixture.since = fixture.fixedIn = "";
         fixture.absentIn.clear();
-        fixture.builtIn = true; // a waiver does not make a case right
+        fixture.builtIn = true; // A waiver does not make a case right.
     }
     std::map<std::string, Cell> cells;
     for (Result result : report.results) {

@@ -6,7 +6,7 @@
 
 namespace fftcheck::releases {
 
-/// The columns of the table that these options measure: the user's cases, or else the defects of that backend.
+/// Returns the columns of the table that these options measure: the user's cases, or else the defects of that backend.
 Strings columnsOf(const runner::RunOptions& options, const std::string& backend);
 
 /// Reads the report of a run on one release as that release's row. The fixtures' ranges of versions play no part in

@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* partialFolder = ".partial";
 
-/// What to ask pip for. From CUDA 13, the names of NVIDIA's wheels no longer end in its major version.
+/// Returns what to ask pip for. From CUDA 13, the names of NVIDIA's wheels no longer end in its major version.
 std::string requirementsOf(const backends::CufftRelease& release) {
     const std::string major = split(release.cuda.front(), ".").front();
     const std::string suffix = isAtLeast(major, "13") ? "" : "-cu" + major;
@@ -136,11 +136,11 @@ fs::path LibraryStore::obtain(const backends::CufftRelease& release) {
     }
     fs::create_directories(_folder);
     const runner::FileDescriptor lock(open((_folder / ".lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), _folder);
-    flock(lock.get(), LOCK_EX); // another fftcheck may be downloading the same one
+    flock(lock.get(), LOCK_EX); // Another fftcheck may be downloading the same release.
     findLibraries();
     std::string failure;
     try {
-        fs::remove_all(_folder / partialFolder); // a killed download may have left it
+        fs::remove_all(_folder / partialFolder); // A killed download may have left this folder.
         if (_libraries.count(release.version) == 0) {
             download(release, _folder);
         }

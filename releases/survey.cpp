@@ -68,7 +68,7 @@ private:
                 fmt::format("cannot --resume: this is another run ({}); expected the options of the one in '{}'",
                             join(differences, "; "), folder.string()));
         }
-        report.allowed.clear(); // today's --allow stands in its place
+        report.allowed.clear(); // Today's --allow takes the place of the stored one.
         return runner::mergeShards({{release.version, std::move(report)}}, _survey.options);
     }
 

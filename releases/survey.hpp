@@ -6,9 +6,9 @@
 
 namespace fftcheck::releases {
 
-/// One run made on many releases of cuFFT, each with a report folder of its own.
+/// A survey makes one run on many releases of cuFFT, each with a report folder of its own.
 struct Survey {
-    /// It names one backend.
+    /// The options name one backend.
     runner::RunOptions options;
     Releases releases;
     /// The releases' folders are made in this one, and named by their versions.
@@ -17,7 +17,7 @@ struct Survey {
     bool resume = false;
     /// Only as many releases are measured as it takes to find where each column changes.
     bool bisect = false;
-    /// What the command that repeats a failure needs besides the library.
+    /// The command that repeats a failure needs these options besides the library.
     std::string repeatOptions;
 };
 

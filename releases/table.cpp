@@ -21,7 +21,7 @@ template <class C, class Visitor> void forEachMemberOfCell(C& cell, const Visito
     visit("why", cell.why);
 }
 
-/// A cell to a line, so that a change to the stored table is easy to review.
+/// Writes each cell on a line of its own, so that a change to the stored table is easy to review.
 std::string rowToJson(const ReleaseRow& row) {
     Json head{
         {"cufft", row.cufft}, {"cuda", backends::cudaOfCufft(row.cufft)}, {"set_up", row.setUp}, {"runs", row.runs}};

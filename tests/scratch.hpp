@@ -8,7 +8,7 @@
 
 namespace fftcheck {
 
-/// A temporary folder that is removed with this object.
+/// A scratch folder is temporary, and is removed with this object.
 class Scratch {
 public:
     Scratch() {
@@ -33,7 +33,7 @@ private:
     std::filesystem::path _path;
 };
 
-/// The message of the BadInput that `call` throws; empty if it throws none.
+/// Returns the message of the BadInput that `call` throws, or empty text if it throws none.
 template <class Call> std::string complaintOf(const Call& call) {
     try {
         call();

@@ -224,7 +224,7 @@ void defineCommands(CLI::App& app, Arguments& a) {
     list.add_flag("--json", a.json, "Print JSON instead of text");
 }
 
-/// CLI11 names what it did not expect; this adds what it did.
+/// Says what was expected instead, since CLI11 names only what it did not expect.
 std::string expectedInstead(const CLI::App& app) {
     Strings names;
     if (app.get_subcommands().empty()) {

@@ -4,10 +4,11 @@
 
 namespace fftcheck::cli {
 
-/// The command line and the FFTCHECK_* variables, as the user wrote them. Empty means not given.
+/// The arguments hold the command line and the FFTCHECK_* variables, as the user wrote them. An empty member was not
+/// given.
 struct Arguments {
     ExitStatus (*command)(const Arguments&) = nullptr;
-    /// Cases, the ids of fixtures, folders, or a program and its arguments.
+    /// The operands are cases, the ids of fixtures, folders, or a program and its arguments.
     Strings operands;
     Strings files;
     Strings backends;
@@ -44,8 +45,8 @@ struct Arguments {
     bool stored = false;
 };
 
-/// Takes the words after the program's name. For --help and --version it prints, and `command` is null.
-/// Throws BadInput.
+/// Parses the words after the program's name. For --help and --version it prints the answer, and `command` is null. It
+/// throws BadInput if the words are not a valid command line.
 Arguments parseArguments(const Strings& words);
 
 /// Splits text into words as a shell would.

@@ -15,7 +15,7 @@ ExitStatus mergeCommand(const Arguments& arguments);
 ExitStatus versionsCommand(const Arguments& arguments);
 ExitStatus affectsCommand(const Arguments& arguments);
 ExitStatus reproCommand(const Arguments& arguments);
-/// Its status is the program's own.
+/// Returns the recorded program's own exit status.
 ExitStatus recordCommand(const Arguments& arguments);
 ExitStatus envCommand(const Arguments& arguments);
 ExitStatus listCommand(const Arguments& arguments);

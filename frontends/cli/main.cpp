@@ -7,7 +7,8 @@
 
 namespace {
 
-/// Otherwise the journal or a worker's socket would take a closed one's number, and receive our progress lines.
+/// Opens /dev/null in place of any closed standard stream. Otherwise the journal or a worker's socket would take that
+/// stream's number, and receive our progress lines.
 void openStandardStreams() {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
         if (fcntl(stream, F_GETFD) < 0) {
@@ -16,7 +17,7 @@ void openStandardStreams() {
     }
 }
 
-/// An error may quote any amount of anyone's text.
+/// Prints an error, cut short and made printable, since it may quote any amount of anyone's text.
 void complain(const std::string& message) {
     constexpr std::size_t longest = 4000;
     std::fprintf(stderr, "fftcheck: %s\n", fftcheck::printable(fftcheck::excerpt(message, longest)).c_str());

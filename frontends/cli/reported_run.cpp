@@ -41,8 +41,8 @@ private:
         requireWritableFolder(_path, "--out");
         _journal.emplace(_path, _resume);
         if (!_resume) {
-            reports::removeReportFiles(
-                _path); // an earlier run's verdict must not stand for this one if this one is killed
+            // An earlier run's verdict must not stand for this one if this one is killed.
+            reports::removeReportFiles(_path);
         }
     }
 

@@ -10,7 +10,7 @@ namespace fftcheck::cli {
 Report runAndReport(const Arguments& arguments, const runner::RunOptions& options,
                     const std::function<std::string(const Report&)>& body);
 
-/// The options that a command needs to repeat a result of this run, each with a space before it.
+/// Returns the options that a command needs to repeat a result of this run, each with a space before it.
 std::string repeatOptionsOf(const Arguments& a);
 
 } // namespace fftcheck::cli

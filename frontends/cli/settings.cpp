@@ -41,7 +41,8 @@ runner::WorkerOptions workerOptions(const Arguments& a) {
         throw BadInput(fmt::format("bad --cufft '{}': expected a file such as libcufft.so.11", a.cufft));
     }
     if (!a.cufft.empty() && std::filesystem::is_regular_file(a.cufft)) {
-        options.backend.cufftLibrary = std::filesystem::absolute(a.cufft); // dlopen does not look in "."
+        // The path is made absolute, since dlopen does not look in ".".
+        options.backend.cufftLibrary = std::filesystem::absolute(a.cufft);
     }
     if (!a.jobs.empty()) {
         options.jobs = parseInt(1, a.jobs, "--jobs");

@@ -1,4 +1,4 @@
-// The ctest front end: one GoogleTest test for each backend and property, and one for each fixture. Suites are named
+// The ctest front end has one GoogleTest test for each backend and property, and one for each fixture. Suites are named
 // after their ctest label. Settings come from FFTCHECK_* variables, and each test leaves a report folder.
 
 #include "fixtures/checks.hpp"
@@ -13,7 +13,7 @@
 namespace fftcheck::ctest {
 namespace {
 
-/// ctest takes this for "skipped". Matching on the output instead could hide a failure.
+/// This exit status tells ctest that a test was skipped. Matching on the output instead could hide a failure.
 constexpr int skippedStatus = 77;
 
 class ConformanceTest : public testing::Test {
@@ -53,7 +53,7 @@ void runOrSkip(const cli::Arguments& arguments, const runner::RunOptions& option
 void checkProperty(const std::string& backend, const std::string& property) {
     const cli::Arguments arguments = argumentsFor({"run", "--backend", backend, "--only", property});
     runner::RunOptions options = cli::tierOptions(arguments);
-    options.fixturesToRun.clear(); // they have tests of their own
+    options.fixturesToRun.clear(); // The fixtures have tests of their own.
     runOrSkip(arguments, options, reports::countsText);
 }
 
@@ -83,12 +83,12 @@ void checkFixture(const fixtures::Fixture& fixture) {
 }
 
 void registerTest(const std::string& suite, std::string name, const std::function<void()>& body) {
-    std::replace(name.begin(), name.end(), '-', '_'); // a filter would read it as "not"
+    std::replace(name.begin(), name.end(), '-', '_'); // A test filter would read a hyphen as "not".
     testing::RegisterTest(suite.c_str(), name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
                           [body] { return new ConformanceTest(body); });
 }
 
-/// Needs no GPU, so that the list of tests is the same everywhere.
+/// Registers the tests without a GPU, so that their list is the same everywhere.
 void registerTests() {
     for (const backends::BackendDescriptor& backend : backends::builtInBackends()) {
         for (const properties::Check& property : properties::allProperties()) {
@@ -119,6 +119,6 @@ int main(int argc, char** argv) {
     if (status != 0 || testing::GTEST_FLAG(list_tests) || tests.successful_test_count() > 0) {
         return status;
     }
-    return tests.skipped_test_count() > 0 ? fftcheck::ctest::skippedStatus
-                                          : 1; // a filter that matches nothing is no pass
+    // A filter that matches nothing does not count as a pass.
+    return tests.skipped_test_count() > 0 ? fftcheck::ctest::skippedStatus : 1;
 }

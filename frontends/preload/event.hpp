@@ -9,9 +9,9 @@ namespace fftcheck::preload {
 
 constexpr const char* eventFileVariable = "FFTCHECK_RECORD_EVENTS";
 
-/// One side of a planning call, as it was given.
+/// A side request holds one side of a planning call, as it was given.
 struct SideRequest {
-    /// A cudaDataType.
+    /// The type is a cudaDataType.
     std::int64_t type = 0;
     std::int64_t hasEmbed = 0;
     std::int64_t embed[3] = {};
@@ -20,7 +20,7 @@ struct SideRequest {
 };
 
 struct PlanRequest {
-    /// The planning call; empty for a handle that has no plan.
+    /// This names the planning call. It is empty for a handle that has no plan.
     char call[32] = {};
     std::int64_t rank = 0;
     std::int64_t n[3] = {};
@@ -32,30 +32,31 @@ struct PlanRequest {
 struct Event {
     enum class Sort : std::int64_t {
         execution,
-        /// Any other call, which failed.
+        /// A call other than an execution failed.
         failure,
         /// Several plans in a row with these arguments each served one execution.
         replanning,
-        /// A call whose effect no case can describe.
+        /// A call had an effect that no case can describe.
         indescribable,
     };
 
     Sort sort = Sort::execution;
     char call[32] = {};
-    /// A cufftResult.
+    /// The status is a cufftResult.
     std::int64_t status = 0;
     PlanRequest plan;
 
     std::int64_t inverse = 0;
     std::int64_t inplace = 0;
-    /// Bytes past the widest alignment that a load can want, which is 16.
+    /// These count the bytes by which each pointer lies past a multiple of 16, the widest alignment that a load can
+    /// want.
     std::int64_t inMisalignment = 0;
     std::int64_t outMisalignment = 0;
     std::int64_t ownStream = 0;
     std::int64_t ownWorkArea = 0;
 };
 
-/// cudaDataType's values, which belong to CUDA's binary interface.
+/// These are cudaDataType's values, which belong to CUDA's binary interface.
 enum DataType : std::int64_t { r32 = 0, r64 = 1, r16 = 2, c32 = 4, c64 = 5, c16 = 6, rBf16 = 14, cBf16 = 15 };
 
 } // namespace fftcheck::preload

@@ -36,7 +36,7 @@ void appendTo(const char* variable, const std::string& value) {
     setenv(variable, (before == nullptr || *before == '\0' ? value : before + (":" + value)).c_str(), 1);
 }
 
-/// LD_PRELOAD has no way to quote its separators.
+/// Returns a path to the library that has no space or colon, since LD_PRELOAD has no way to quote its separators.
 fs::path preloadable(const fs::path& library, const fs::path& folder) {
     if (!fs::exists(library)) {
         throw std::runtime_error(fmt::format("'{}' is missing from this installation", library.string()));
@@ -62,7 +62,7 @@ int runToItsEnd(Strings command) {
         sigaddset(&awaited, signal);
     }
     std::signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &awaited, &before); // and left so, until what was recorded is safe
+    sigprocmask(SIG_BLOCK, &awaited, &before); // The signals stay blocked until what was recorded is safe.
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -70,7 +70,7 @@ int runToItsEnd(Strings command) {
     posix_spawnattr_setsigmask(&attributes, &before);
     pid_t child = 0;
     int error = posix_spawnp(&child, arguments[0], nullptr, &attributes, arguments.data(), environ);
-    if (error == ENOEXEC) { // a script with no #! line, which a shell would run
+    if (error == ENOEXEC) { // The program is a script with no #! line, which a shell would run.
         Strings shell{"/bin/sh", "-c", R"(exec "$0" "$@")"};
         arguments.insert(arguments.begin(), {shell[0].data(), shell[1].data(), shell[2].data()});
         error = posix_spawn(&child, arguments[0], nullptr, &attributes, arguments.data(), environ);
@@ -99,7 +99,7 @@ Recording runRecorded(Strings command, const fs::path& preload) {
     std::ofstream(events).close();
     setenv(eventFileVariable, events.c_str(), 1);
     appendTo("LD_PRELOAD", preloadable(preload, folder.path));
-    appendTo("ASAN_OPTIONS", "verify_asan_link_order=0"); // or a sanitized program refuses to start
+    appendTo("ASAN_OPTIONS", "verify_asan_link_order=0"); // Without this, a sanitized program refuses to start.
 
     Recording recording{runToItsEnd(std::move(command))};
     std::ifstream file(events, std::ios::binary);

@@ -8,13 +8,13 @@
 namespace fftcheck::preload {
 
 struct Recording {
-    /// As waitpid gives it.
+    /// The status is in the form that waitpid gives.
     int waitStatus = 0;
     std::vector<Event> events;
 };
 
 /// Runs `command` to its end with `preload` loaded into it and its children, on our own standard streams. Signals that
-/// would end us go to it instead. Throws BadInput if it cannot be started.
+/// would end us go to it instead. It throws BadInput if the command cannot be started.
 Recording runRecorded(Strings command, const std::filesystem::path& preload);
 
 } // namespace fftcheck::preload

@@ -21,7 +21,7 @@ Element elementOf(std::int64_t type) {
     return elements.at(type);
 }
 
-/// The transform with no layout. Throws BadInput where the arguments describe none.
+/// Returns the transform with no layout. It throws BadInput if the arguments describe no transform.
 Case packedCaseOf(const Event& event) {
     const PlanRequest& plan = event.plan;
     if (plan.call[0] == '\0') {
@@ -45,7 +45,7 @@ bool hasEmbeds(const PlanRequest& plan) { return plan.in.hasEmbed != 0 && plan.o
 void stateLayout(const SideRequest& given, Case& c, SideOptions& side, Layout (*layoutOf)(const TransformSpec&)) {
     const Shape usual = layoutOf(c).embed;
     Shape embed(given.embed, given.embed + usual.size());
-    embed.front() = usual.front(); // it takes no part in any address
+    embed.front() = usual.front(); // The first embed takes no part in any address.
     side.embed = embed == usual ? Shape{} : embed;
     side.stride = given.stride == 1 ? std::nullopt : std::optional(given.stride);
     Case oneMember(c.kind, c.precision, c.shape);
@@ -63,7 +63,7 @@ Case caseOf(const Event& event) {
         stateLayout(event.plan.out, alone, alone.out, outputLayout);
         c.out = alone.out;
         if (!c.advancedLayout()) {
-            c.in.stride = 1; // still the call with embeds
+            c.in.stride = 1; // A stated stride keeps the case on the planning call that takes embeds.
         }
     }
     c.in.offset = event.inMisalignment / elementOf(event.plan.in.type).bytes();
@@ -82,7 +82,7 @@ void stateHow(const Event& event, Case& c) {
     c.cufft.work = event.ownWorkArea != 0 ? WorkArea::caller : WorkArea::library;
 }
 
-/// Callers pass 0 or 1 for what they do not mean.
+/// Says whether a stride or distance that the caller meant goes unused. Callers pass 0 or 1 for what they do not mean.
 bool isIgnored(const SideRequest& given, const Layout& used) {
     return given.stride > 1 || (used.batch > 1 && given.dist > 1 && given.dist != used.dist);
 }
@@ -179,7 +179,7 @@ Workload workloadOf(const std::vector<Event>& events, bool howToo) {
 std::string caseFileText(const Workload& workload, const Strings& command) {
     Strings quoted;
     for (const auto& word : command) {
-        quoted.push_back(shellWord(join(words(word), " "))); // a line break would end the comment
+        quoted.push_back(shellWord(join(words(word), " "))); // A line break would end the comment.
     }
     std::string text = fmt::format("# Recorded from: {}\n", join(quoted, " "));
     for (const auto& flag : workload.flags) {

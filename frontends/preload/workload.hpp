@@ -5,17 +5,17 @@
 
 namespace fftcheck::preload {
 
-/// What a program asked of cuFFT. Both lists are in the order first seen, with no repeats.
+/// A workload is what a program asked of cuFFT. Both lists are in the order first seen, with no repeats.
 struct Workload {
     Strings cases;
-    /// Mistakes and costs that the calls show.
+    /// The flags name the mistakes and costs that the calls show.
     Strings flags;
 };
 
 /// With `howToo`, cases also keep the planning call, the stream and the owner of the work area.
 Workload workloadOf(const std::vector<Event>& events, bool howToo);
 
-/// A case file, with the flags as comments.
+/// Returns the text of a case file, with the flags as comments.
 std::string caseFileText(const Workload& workload, const Strings& command);
 
 } // namespace fftcheck::preload

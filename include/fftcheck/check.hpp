@@ -1,4 +1,4 @@
-// Judges a transform's output, with fftcheck's limits and diagnosis. Link to fftcheck::fftcheck.
+// This header judges a transform's output, with fftcheck's limits and diagnosis. Link to fftcheck::fftcheck.
 #pragma once
 
 #include <complex>
@@ -9,30 +9,31 @@
 
 namespace fftcheck {
 
-/// Numbers in host memory, which it does not own.
+/// This is a view of numbers in host memory, which it does not own.
 struct Numbers {
     const void* data = nullptr;
     std::size_t bytes = 0;
-    /// Of one real number: 4 for float, 8 for double, 2 for the case's 16-bit type.
+    /// One real number takes this many bytes: 4 for float, 8 for double, and 2 for the case's 16-bit type.
     std::size_t scalarBytes = 0;
-    /// False also for a complex array that is held as pairs of reals.
+    /// This is false for a real array, and also for a complex array that is held as pairs of reals.
     bool complex = false;
 };
 
 struct Judgement {
     bool right = false;
-    /// The relative L2 error, which is infinite for NaN or a wrong size, and what it may be.
+    /// The error is the relative L2 error, which is infinite for NaN or a wrong size. The limit is the most that it may
+    /// be.
     double error = 0;
     double limit = 0;
-    /// The id of the mistake that explains a wrong output; empty if none does.
+    /// The cause is the id of the mistake that explains a wrong output. It is empty if none does.
     std::string cause;
-    /// The error and the limit; for a wrong output also what happened, and the fix.
+    /// The explanation gives the error and the limit. For a wrong output, it also says what happened and how to fix it.
     std::string explanation;
 };
 
-/// Whether `output` is the unnormalised transform of `input`, as `transform` describes it, such as "r2c f32 301x301".
-/// Each is packed, or is the whole buffer of the case's layout. Throws std::invalid_argument if the text is no case,
-/// or the arrays cannot belong to it.
+/// Judges whether `output` is the unnormalised transform of `input` that `transform` describes, with text such as "r2c
+/// f32 301x301". Each array is packed, or is the whole buffer of the case's layout. It throws std::invalid_argument if
+/// the text is not a case, or if the arrays cannot belong to it.
 [[gnu::visibility("default")]] Judgement judgeFft(const std::string& transform, const Numbers& input,
                                                   const Numbers& output);
 
@@ -43,7 +44,7 @@ template <class T, class = void> struct ScalarOf {
     using Type = T;
 };
 template <class T> struct ScalarOf<std::complex<T>> { using Type = T; };
-/// cufftComplex, cufftDoubleComplex and __half2.
+/// This specialisation covers cufftComplex, cufftDoubleComplex and __half2.
 template <class T> struct ScalarOf<T, std::void_t<decltype(T::x), decltype(T::y)>> { using Type = decltype(T::x); };
 
 } // namespace detail

@@ -1,10 +1,11 @@
-// fftshift and ifftshift on the GPU, right at odd sizes too. Link to fftcheck::fftshift; no CUDA compiler is needed.
+// This header offers fftshift and ifftshift on the GPU, and they are right at odd sizes too. Link to
+// fftcheck::fftshift; no CUDA compiler is needed.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
-struct CUstream_st; // what a cudaStream_t points to
+struct CUstream_st; // A cudaStream_t points to this type.
 
 namespace fftcheck {
 namespace detail {
@@ -18,7 +19,7 @@ namespace detail {
 /// Moves DC to floor(n/2) along each axis, in each of `batch` packed arrays in device memory. `shape` has one to three
 /// axes, the slowest first. Elements have 2, 4, 8 or 16 bytes, and are aligned to that. The buffers must not overlap:
 /// at odd sizes the shift is a rotation, which no swapping of pairs can make. It returns once the work is on `stream`.
-/// Throws std::invalid_argument, or std::runtime_error for an error of CUDA's.
+/// It throws std::invalid_argument for a bad argument, and std::runtime_error for an error of CUDA's.
 template <class Item>
 void fftshift(const Item* in, Item* out, const std::vector<long long>& shape, long long batch = 1,
               CUstream_st* stream = nullptr) {

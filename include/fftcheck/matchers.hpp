@@ -1,4 +1,4 @@
-// GoogleTest matchers. Link to fftcheck::fftcheck and GTest::gmock.
+// This header offers GoogleTest matchers. Link to fftcheck::fftcheck and GTest::gmock.
 #pragma once
 
 #include <fftcheck/check.hpp>
@@ -35,8 +35,9 @@ private:
 
 } // namespace detail
 
-/// EXPECT_THAT(output, fftcheck::IsFftOf(input, "r2c f32 301x301")). It keeps a copy of `input`, so it can be made
-/// before a transform that overwrites that. It throws as judgeFft does, so bad arguments fail under Not() too.
+/// Matches the transform of `input`, as in EXPECT_THAT(output, fftcheck::IsFftOf(input, "r2c f32 301x301")). The
+/// matcher keeps a copy of `input`, so it can be made before a transform that overwrites that. It throws as judgeFft
+/// does, so bad arguments fail under Not() too.
 template <class Container>
 testing::PolymorphicMatcher<detail::IsFftOfMatcher> IsFftOf(const Container& input, const std::string& transform) {
     return testing::MakePolymorphicMatcher(detail::IsFftOfMatcher(numbersOf(input), transform));

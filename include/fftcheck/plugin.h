@@ -1,4 +1,5 @@
-/* A backend of your own: a shared library that `fftcheck --backend ./mine.so` checks. C or C++, and nothing to link.
+/* A plugin is a backend of your own: a shared library that `fftcheck --backend ./mine.so` checks. You can write it in
+ * C or C++, and there is nothing to link.
  *
  * Later versions only add members at the end of these structs, and a plugin built with this one keeps working. */
 #ifndef FFTCHECK_PLUGIN_H
@@ -22,20 +23,21 @@ struct fftcheck_layout {
     long long dist;
 };
 
-/* It is valid only during the call that it is given to. */
+/* A transform is valid only during the call that it is given to. */
 struct fftcheck_transform {
-    /* The case, as fftcheck prints it. */
+    /* The text is the case, as fftcheck prints it. */
     const char* text;
     enum fftcheck_kind kind;
     enum fftcheck_precision precision;
     int rank;
-    /* The logical size, slowest axis first. The complex side of a real transform has n/2 + 1 along the last. */
+    /* This is the logical size, with the slowest axis first. The complex side of a real transform has n/2 + 1 elements
+     * along the last axis. */
     long long n[3];
     long long batch;
-    /* Also set for C2R. */
+    /* This is also set for C2R. */
     int inverse;
     int inplace;
-    /* No layout was asked for. In place, real rows are still padded to 2*(n/2 + 1). */
+    /* This is set if no layout was asked for. In place, real rows are still padded to 2*(n/2 + 1). */
     int packed;
     const struct fftcheck_layout* in;
     const struct fftcheck_layout* out;
@@ -44,16 +46,17 @@ struct fftcheck_transform {
 /* Functions that return int give 0 for success, and otherwise a code of your own, which is reported. They may be
  * called from several threads, but never from two on one plan. */
 struct fftcheck_plugin {
-    /* FFTCHECK_PLUGIN_VERSION */
+    /* Set this to FFTCHECK_PLUGIN_VERSION. */
     int version;
     const char* name;
-    /* Where `in` and `out` point. For device memory, fftcheck selects the GPU, and synchronises around each call. */
+    /* This says where `in` and `out` point. For device memory, fftcheck selects the GPU, and synchronises around each
+     * call. */
     enum fftcheck_memory memory;
 
-    /* Why you do not offer this transform, as a constant string; NULL if you do. It must only look at its argument.
-     * Leave it NULL to be given everything. */
+    /* Returns a constant string that says why you do not offer this transform, or NULL if you do. It must only look at
+     * its argument. Leave this member NULL to be given everything. */
     const char* (*unsupported)(const struct fftcheck_transform* transform);
-    /* `*plan` is yours to set, and comes back in the next two. `destroy` is not called if this fails. */
+    /* `*plan` is yours to set, and comes back in `execute` and `destroy`. `destroy` is not called if this fails. */
     int (*plan)(const struct fftcheck_transform* transform, void** plan);
     /* Only C2R may overwrite its input. */
     int (*execute)(void* plan, void* in, void* out);
@@ -63,7 +66,7 @@ struct fftcheck_plugin {
 
     /* Set it if your inverse transforms divide by the number of points. */
     int normalises_inverse;
-    /* fftshift, or ifftshift if `inverse`, of `batch` packed arrays, from one buffer to another. It is
+    /* Applies fftshift, or ifftshift if `inverse` is set, to `batch` packed arrays, from one buffer to another. It is
      * given only the shapes of transforms that `unsupported` accepts. */
     int (*shift)(const void* in, void* out, int rank, const long long* n, long long batch, int element_bytes,
                  int inverse);
@@ -75,7 +78,7 @@ struct fftcheck_plugin {
     double error_allowance;
 };
 
-/* The one function that a plugin defines. */
+/* This is the one function that a plugin defines. */
 __attribute__((visibility("default"))) const struct fftcheck_plugin* fftcheck_get_plugin(void);
 
 #ifdef __cplusplus

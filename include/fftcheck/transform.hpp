@@ -1,4 +1,4 @@
-// A case as your own tests see it, with input for it. Link to fftcheck::fftcheck.
+// This header describes a case as your own tests see it, and makes input for it. Link to fftcheck::fftcheck.
 #pragma once
 
 #include <fftcheck/check.hpp>
@@ -17,20 +17,20 @@ struct Transform {
         long long stride = 1;
         long long dist = 0;
         long long offset = 0;
-        /// Of the whole buffer.
+        /// The whole buffer has this many elements.
         std::size_t size = 0;
     };
 
-    /// For IsFftOf, and for `fftcheck case`.
+    /// IsFftOf and `fftcheck case` both accept this text.
     std::string text;
-    /// "c2c", "r2c" or "c2r".
+    /// The kind is "c2c", "r2c" or "c2r".
     std::string kind;
-    /// "f16", "bf16", "f32" or "f64".
+    /// The precision is "f16", "bf16", "f32" or "f64".
     std::string precision;
-    /// Slowest axis first.
+    /// The slowest axis comes first.
     std::vector<long long> shape;
     long long batch = 1;
-    /// Also set for c2r.
+    /// This is also set for c2r.
     bool inverse = false;
     bool inplace = false;
     Side in;
@@ -39,15 +39,15 @@ struct Transform {
 
 inline std::ostream& operator<<(std::ostream& out, const Transform& transform) { return out << transform.text; }
 
-/// What a generator may draw, besides any shape of one to three axes, any batch and either direction.
+/// The choices say what a generator may draw, besides any shape of one to three axes, any batch and either direction.
 struct Choices {
     long long mostElements = 1 << 14;
     bool inplace = false;
-    /// Strides, distances, embeds and offsets.
+    /// This allows strides, distances, embeds and offsets.
     bool layouts = false;
 };
 
-/// Throws std::invalid_argument if the text is not one c2c, r2c or c2r case.
+/// Parses the text of a case. It throws std::invalid_argument if the text is not one c2c, r2c or c2r case.
 [[gnu::visibility("default")]] Transform parseTransform(const std::string& text);
 
 namespace detail {
@@ -59,8 +59,8 @@ namespace detail {
 
 } // namespace detail
 
-/// The whole input buffer, with the data that fftcheck itself would use, which for c2r is Hermitian, and zeros in any
-/// gaps. Throws std::invalid_argument unless `Item` is the transform's input element.
+/// Returns the whole input buffer, with the data that fftcheck itself would use, which for c2r is Hermitian, and zeros
+/// in any gaps. It throws std::invalid_argument unless `Item` is the transform's input element.
 template <class Item> std::vector<Item> inputFor(const Transform& transform) {
     std::vector<Item> buffer(transform.in.size);
     detail::fillInput(transform.text, buffer.data(), numbersOf(buffer));

@@ -1,5 +1,6 @@
-// The floor: cuFFT plans and executes each f32 case of a file once, and nothing is copied or checked.
-// Usage: fftcheck-floor CASE_FILE PROCESSES in-order|scrambled
+// This program sets the benchmark's floor: cuFFT plans and executes each f32 case of a file once, and nothing is copied
+// or checked.
+// Run it as `fftcheck-floor CASE_FILE PROCESSES in-order|scrambled`.
 
 #include "core/case/case_file.hpp"
 #include "core/case/case_options.hpp"

@@ -15,7 +15,8 @@ using Blame = Program;
 TEST_F(Blame, OurOwnErrorOrShortageIsExitThreeHoweverRare) {
     for (const auto& [fault, words] :
          {std::pair{"our-own-error", "an error in fftcheck itself: a slip"}, {"out-of-memory", "out of memory"}}) {
-        writeFixture("symptom = 'leak'\ncases = 'c2c 1..40'\n"); // examples, since a named case would be 3 anyway
+        // The cases are a fixture's examples, since a named case would give exit status 3 anyway.
+        writeFixture("symptom = 'leak'\ncases = 'c2c 1..40'\n");
         EXPECT_EQ(runWithFault(fault, "fixtures 'a*' --fixtures mine"), 3) << fault;
         EXPECT_EQ(report()["summary"]["pass"], 39);
         EXPECT_CONTAINS(out, words);
@@ -29,7 +30,7 @@ TEST_F(Blame, AnErrorThatMayMeanAShortageIsJudgedByFreeMemory) {
     EXPECT_FALSE(backends::namesCufftShortage("CUFFT_INVALID_VALUE [Code = 4]"));
 }
 
-#ifndef __SANITIZE_ADDRESS__ // it reserves terabytes of addresses
+#ifndef __SANITIZE_ADDRESS__ // AddressSanitizer reserves terabytes of addresses.
 TEST_F(Blame, ALimitOnMemoryIsNeverTheLibrarysFailure) {
     int shortages = 0;
     for (const int kibibytes : {60000, 120000, 180000, 240000, 300000}) {

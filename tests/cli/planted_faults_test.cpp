@@ -131,7 +131,8 @@ TEST_F(PlantedFaults, AWrongResultIsNotTimed) {
     EXPECT_EQ(out.find("steady"), std::string::npos);
 }
 
-/// Starts 21 cases, of which one hangs and may hold up four more, and waits until the rest are in the journal.
+/// This script starts 21 cases, of which one hangs and may hold up four more, and waits until the rest are in the
+/// journal.
 const std::string startAndStall =
     fmt::format("{}=hang \"$fftcheck\" case 'c2c 1..21' --only accuracy --jobs 2 --backend \"$mutant\" & parent=$!; "
                 "for i in $(seq 600); do [ \"$(grep -c status fftcheck-report/journal.jsonl)\" -ge 16 ] && break; "

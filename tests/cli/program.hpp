@@ -11,7 +11,8 @@
 
 namespace fftcheck {
 
-/// Runs the real program through a shell, in a folder of its own, with none of the user's FFTCHECK_* settings.
+/// These tests run the real program through a shell, in a folder of its own, with none of the user's FFTCHECK_*
+/// settings.
 class Program : public testing::Test {
 protected:
     /// `$fftcheck` and `$ctest` are the programs, `$mutant` is the faulty backend, and `$faulty` the faulty plugin.

@@ -66,7 +66,7 @@ TEST_F(Record, LeavesLayersThatForwardToCufftWorking) {
     scratch.write("main.c", R"(int cufftPlan1d(), cufftExecC2C(); _Alignas(16) char x[1];
         int main() { int p; return cufftPlan1d(&p, 5, 0x29, 1) + cufftExecC2C(p, x, x, -1); })");
     const std::string cufft = FFTCHECK_FAKE_CUFFT;
-    for (const char* level : {"-O0", "-O2"}) { // the second forwards by tail calls
+    for (const char* level : {"-O0", "-O2"}) { // At -O2, the layer forwards by tail calls.
         ASSERT_EQ(
             shell(fmt::format(
                 "cc='gcc -D_GNU_SOURCE -std=gnu11 {0}'; $cc -shared -fPIC -DWHERE=RTLD_NEXT layer.c -o tracer.so && "

@@ -1,4 +1,4 @@
-// What a fixture excuses, and what it means for a case that the user named.
+// These tests check what a fixture excuses, and what that means for a case that the user named.
 
 #include "tests/cli/program.hpp"
 

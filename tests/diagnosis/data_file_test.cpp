@@ -90,7 +90,7 @@ TEST(DataFile, ReadsRawData) {
     const std::string floats = encodedAs<float>(1, false) + encodedAs<float>(2, false) + encodedAs<float>(3, false);
     EXPECT_EQ(valuesOf(readFromFile(floats.substr(0, 8), "c2c f32 1")), (Values{{1, 2}}));
     EXPECT_EQ(valuesOf(readFromFile(floats, "r2c f32 3", "raw.npy")), (Values{1, 2, 3}));
-    EXPECT_EQ(valuesOf(readFromFile(floats, "c2r f32 3")), (Values{1, 2, 3})); // CCS
+    EXPECT_EQ(valuesOf(readFromFile(floats, "c2r f32 3")), (Values{1, 2, 3})); // This spectrum is packed as CCS.
     EXPECT_EQ(valuesOf(readFromFile("\1\2\377", "r2c f32 3")), (Values{1, 2, 255}));
 }
 

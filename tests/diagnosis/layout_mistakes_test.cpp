@@ -22,7 +22,7 @@ Values pairedUp(const Values& reals) {
     return pairs;
 }
 
-/// Each value followed by a gap of junk.
+/// Follows each value with a gap of junk.
 Values everySecond(const Values& values) { return withRows(values, 1, 2); }
 
 TEST(DiagnoseSwap, FindsThePlanOfTheReversedShape) {

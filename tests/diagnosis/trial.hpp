@@ -42,7 +42,7 @@ inline Values junk(Index count) {
     return valuesOf(reference::makeNoise(c, 99));
 }
 
-/// Cut short, or followed by whatever memory held.
+/// Cuts the values short, or follows them with junk that stands for whatever memory held.
 inline Values withSize(Values values, Index size) {
     const Values tail = junk(size);
     values.insert(values.end(), tail.begin(), tail.end());
@@ -50,7 +50,7 @@ inline Values withSize(Values values, Index size) {
     return values;
 }
 
-/// Each row of `from` elements cut, or padded with junk, to `to`.
+/// Cuts each row of `from` elements to `to` elements, or pads it with junk.
 inline Values withRows(const Values& values, Index from, Index to) {
     const Index rows = static_cast<Index>(values.size()) / from;
     Values result = junk(rows * to);
@@ -60,14 +60,14 @@ inline Values withRows(const Values& values, Index from, Index to) {
     return result;
 }
 
-/// What a correct library makes of the memory that `read` starts.
+/// Returns what a correct library makes of memory that starts with `read`.
 inline Values transformed(const Case& c, const Values& read) {
     const Layout layout = inputLayout(c);
     const Array input = arrayOf(withSize(read, layout.count()), layout.element.wider());
     return times(valuesOf(reference::rightTransform(c, input)), gainOf(c));
 }
 
-/// A case, its noise, and the right answer, for a mistake to spoil.
+/// A trial holds a case, its noise and the right answer, for a mistake to spoil.
 struct Trial {
     explicit Trial(const Case& transform)
         : c(transform), x(valuesOf(reference::makeInput(c))), y(transformed(c, x)), in(inputLayout(c).element),
@@ -88,7 +88,7 @@ struct Trial {
     Element out;
 };
 
-/// Large enough that no two mistakes coincide by chance.
+/// Draws a case that is large enough that no two mistakes coincide by chance.
 inline Case drawCase(std::uint64_t seed, const std::vector<Kind>& kinds) {
     const auto generator = rc::gen::exec([&] {
         Case c;

@@ -39,7 +39,8 @@ TEST(DiagnoseVerdict, ALocalDefectHasNoCauseEvenOnSparseOrConstantData) {
             t = Trial(t.c);
             const auto bySize = [](Value a, Value b) { return std::abs(a) < std::abs(b); };
             const auto peak = std::max_element(t.y.begin(), t.y.end(), bySize);
-            // The last value, as an edge that a pitch would leave unknown, or the peak, which a scale would move.
+            // This spoils the last value, an edge that a pitch would leave unknown, or the peak, which a scale would
+            // move.
             *(t.c.data.seed % 2 == 0 ? t.y.end() - 1 : peak) += 0.61L * std::abs(*peak);
             return !is16Bit(t.c.precision);
         });
@@ -94,7 +95,8 @@ TEST(DiagnoseShape, TellsOfThinErrorsAndNan) {
 }
 
 TEST(DiagnoseSize, RefusesWhatNoMistakeExplains) {
-    // One short, cut in half, and whole rows too many: the last two are also sizes that mistakes give.
+    // The output is one value short, is cut in half, or has whole rows too many. The last two are also sizes that
+    // mistakes give.
     for (const Index size : {47, 24, 96}) {
         Trial t("c2c f32 6x8");
         t.y = size < 48 ? withSize(t.y, size) : junk(size);

@@ -1,4 +1,4 @@
-// The public library, through its headers alone.
+// These tests use the public library through its headers alone.
 
 #include <fftcheck/generators.hpp>
 #include <fftcheck/matchers.hpp>
@@ -24,7 +24,7 @@ TEST(IsFftOf, TakesEveryWayToHoldNumbers) {
     EXPECT_THAT((std::vector<Float2>{{10, 0}, {-2, 2}, {-2, 0}}), IsFftOf(ramp, "r2c f32 4"));
     EXPECT_THAT((std::vector<double>{4, 0, 8, 0, 12, 0, 16, 0}),
                 IsFftOf(std::vector<double>{10, 0, -2, 2, -2, 0}, "c2r f64 4 ostride=2"));
-    // 1, 1 and 2, 0 in f16.
+    // In f16, the input is 1, 1 and the output is 2, 0.
     EXPECT_THAT((std::vector<std::uint16_t>{0x4000, 0, 0, 0}),
                 IsFftOf(std::vector<std::uint16_t>{0x3c00, 0x3c00}, "r2c f16 2"));
 }

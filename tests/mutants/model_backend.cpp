@@ -23,7 +23,7 @@ public:
         out.scatter(Array::generate(out.element, out.count(), [&](Index i) { return gain * exact[i]; }),
                     operands.out - out.offsetBytes());
         if (_work != nullptr) {
-            std::memset(_work, 0x55, workSize()); // scratch is left dirty
+            std::memset(_work, 0x55, workSize()); // The work area is left dirty.
         }
     }
     Index workSize() const override { return _case.elements() * 8; }

@@ -5,15 +5,15 @@
 
 namespace fftcheck {
 
-/// One call of a correct plan, in a mutant's hands.
+/// An execution puts one call of a correct plan in a mutant's hands.
 struct Execution {
     const Case& c;
     backends::Operands at;
-    /// Earlier executions of this plan.
+    /// This counts the plan's earlier executions.
     int earlier;
     std::byte* work;
     Index workSize;
-    /// Kept with the plan, for the mutant's own use.
+    /// The memo is kept with the plan, for the mutant's own use.
     Array& memo;
     /// Executes correctly what the given case describes, on these buffers.
     std::function<void(const Case&)> runAs;
@@ -27,30 +27,30 @@ struct Execution {
     }
 };
 
-/// A fault that a real library could have, on the cases that it `affects`.
+/// A mutant is a fault that a real library could have, on the cases that it `affects`.
 struct Mutant {
     std::string name;
     bool (*affects)(const Case&);
     void (*execute)(const Execution&);
-    /// The symptom by which it must be caught.
+    /// The mutant must be caught by this symptom.
     Symptom symptom;
     bool crashesWhenDestroyed = false;
 };
 
-/// Those that the standard tier must kill.
+/// Returns the mutants that the standard tier must kill.
 const std::vector<Mutant>& mutants();
-/// Those with a known smallest size, for the tests of shrinking and of the pool.
+/// Returns the faults with a known smallest size, for the tests of shrinking and of the pool.
 const std::vector<Mutant>& plantedFaults();
-/// One of each sort, in every case. No built-in fixture may excuse them.
+/// Returns one fault of each sort, which affects every case. No built-in fixture may excuse them.
 const std::vector<Mutant>& faultsOfAnyCase();
 
-/// The variable that names the mutant for the module to be; unset for none.
+/// This variable names the mutant that the module acts as. If it is unset, the module has no fault.
 constexpr const char* mutantVariable = "FFTCHECK_TEST_MUTANT";
 /// If this variable is set, the fault is only in the cuFFT libraries whose path matches it, as a glob.
 constexpr const char* mutantReleasesVariable = "FFTCHECK_TEST_MUTANT_IN";
 /// The module says that memory is short for cases of this many points.
 constexpr Index lengthThatFillsMemory = 13;
-/// The one mutant that is not in a transform.
+/// This is the one mutant whose fault is not in a transform.
 constexpr const char* shiftMutant = "ifftshift-is-fftshift";
 
 } // namespace fftcheck

@@ -45,7 +45,7 @@ std::optional<Result> firstKill() {
     const runner::ChosenBackend backend = runner::describeBackend(FFTCHECK_MUTANT_MODULE);
     const auto jobs = standardJobs();
 
-    options.workers.jobs = 1; // so that the first kill is the same every time
+    options.workers.jobs = 1; // With one worker, the first kill is the same every time.
     std::optional<Result> kill;
     std::size_t passes = 0;
     runner::Pool(backend, options.workers).run(jobs, [&](std::size_t /*job*/, const Result& result) {
@@ -74,7 +74,8 @@ TEST_P(Mutants, DiesInTheStandardTier) {
 INSTANTIATE_TEST_SUITE_P(All, Mutants, testing::Range<std::size_t>(0, mutants().size()),
                          [](const auto& info) { return join(split(mutants()[info.param].name, "-"), "_"); });
 
-/// For each fixture whose defect is in a transform: its examples, then the tier's cases within its predicate.
+/// Returns jobs for each fixture whose defect is in a transform: its examples, then the tier's cases within its
+/// predicate.
 std::map<const fixtures::Fixture*, std::vector<runner::Job>> jobsWithinPredicates() {
     std::map<const fixtures::Fixture*, std::vector<runner::Job>> within;
     for (const fixtures::Fixture& fixture : shippedFixtures()) {
@@ -95,7 +96,7 @@ std::map<const fixtures::Fixture*, std::vector<runner::Job>> jobsWithinPredicate
     return within;
 }
 
-/// The fixtures within whose predicates the mutant fails, and is excused every time.
+/// Returns the fixtures within whose predicates the mutant fails, and is excused every time.
 Strings fixturesThatHide(const Mutant& mutant,
                          const std::map<const fixtures::Fixture*, std::vector<runner::Job>>& within, int& tried) {
     constexpr std::size_t mostTried = 12;
@@ -109,7 +110,7 @@ Strings fixturesThatHide(const Mutant& mutant,
         std::size_t count = 0;
         for (auto job = entry.second.begin(); job != entry.second.end() && !died && count < mostTried; ++job) {
             if (mutant.affects(job->subject)) {
-                count += job->subject.elements() > 1 << 14 ? 4 : 1; // diagnosing a large failure is slow
+                count += job->subject.elements() > 1 << 14 ? 4 : 1; // Diagnosing a large failure is slow.
                 pool.run({*job}, [&](std::size_t /*job*/, const Result& result) {
                     failed = failed || isFailure(result.status);
                     died = died || isFailure(judgedAs(result, fixture.backends.at(0), fixture.since, {fixture}).status);
@@ -132,8 +133,8 @@ TEST(MutantsUnderFixtures, DieWithinEachPredicate) {
         "bf16-read-as-f16 in cufft-16-bit-short-rows", "bf16-read-as-f16 in cufft-f16-in-place-r2c",
         "always-nan in cufft-16-bit-length-one", "always-nan in cufft-16-bit-short-rows",
         "always-nan in cufft-f16-in-place-r2c", "always-nan in cufft-lto-real-side-callback",
-        "always-unwritten in cufft-f16-in-place-r2c",  // in place, that leaves the input
-        "always-times-1000 in cufft-f16-in-place-r2c", // which overflows f16
+        "always-unwritten in cufft-f16-in-place-r2c",  // In place, an unwritten output still holds the input.
+        "always-times-1000 in cufft-f16-in-place-r2c", // The product overflows f16.
         // These do just what the real defect does.
         "members-paired in cufft-16-bit-length-one", "members-paired in cufft-odd-real-cross-talk",
         "write-past-the-end in cufft-c2r-output-padding", "row-padding-cleared in cufft-c2r-output-padding",

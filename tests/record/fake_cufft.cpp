@@ -1,4 +1,4 @@
-// Stands in for cuFFT where there is no GPU: it computes nothing, and refuses what cuFFT would.
+// This library stands in for cuFFT where there is no GPU. It computes nothing, and refuses what cuFFT would.
 
 #include <cstdint>
 #include <mutex>
@@ -21,7 +21,7 @@ int cufftCreate(int* plan) {
     return 0;
 }
 int cufftMakePlan1d(int /*plan*/, int n, int /*type*/, int /*batch*/, void* /*size*/) { return n < 1 ? 8 : 0; }
-/// Through the exported names, as a library may.
+/// Plans through the exported names, as a library may.
 int cufftPlan1d(int* plan, int n, int type, int batch) {
     return cufftCreate(plan) + cufftMakePlan1d(*plan, n, type, batch, nullptr);
 }

@@ -1,4 +1,4 @@
-// A program to record. Usage: program sound|mistaken|concurrent|by-name
+// The tests record this program. Run it as `program sound|mistaken|concurrent|by-name`.
 
 #include <dlfcn.h>
 

@@ -1,4 +1,5 @@
-// What a user's program might ask of cuFFT. It is built as a module, which program.cpp loads locally, as Python would.
+// These workloads are what a user's program might ask of cuFFT. They are built as a module, which program.cpp loads
+// locally, as Python would.
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -45,7 +46,7 @@ void sound() {
         cufftExecC2C(plan, in, out, direction);
     }
     cufftExecC2C(plan, in, in, -1);
-    cufftPlan1d(&plan, 99, c2c, 1); // never executed
+    cufftPlan1d(&plan, 99, c2c, 1); // This plan is never executed.
     cufftPlan2d(&plan, 480, 640, z2d);
     cufftExecZ2D(plan, in, out);
 

@@ -14,7 +14,7 @@ TEST(Float16, HasTheStandardEncodings) {
     EXPECT_EQ(Half(65504).bits, 0x7bff);
     EXPECT_EQ(Half(65520).bits, 0x7c00);
     EXPECT_EQ(Half(0x1p-24).bits, 1);
-    EXPECT_EQ(Half(1 + 0x1p-11).bits, 0x3c00); // ties go to even
+    EXPECT_EQ(Half(1 + 0x1p-11).bits, 0x3c00); // Ties go to even.
     EXPECT_EQ(Half(1 + 0x3p-11).bits, 0x3c02);
     EXPECT_EQ(BFloat16(1).bits, 0x3f80);
     EXPECT_EQ(BFloat16(3.140625).bits, 0x4049);

@@ -1,5 +1,5 @@
-// Seeded properties of the files that people and fftcheck write: what was written comes back, and whatever else is
-// given is either read or refused with BadInput. Any other exception fails the test.
+// These tests check seeded properties of the files that people and fftcheck write: what was written comes back, and
+// whatever else is given is either read or refused with BadInput. Any other exception fails the test.
 
 #include "core/case/case_file.hpp"
 #include "core/results/json.hpp"

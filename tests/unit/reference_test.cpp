@@ -13,7 +13,7 @@
 namespace fftcheck {
 namespace {
 
-/// By the definition, in long double.
+/// Computes the transform by its definition, in long double.
 Array directDft(const Case& c, const Array& input) {
     const Array x = c.kind == Kind::c2r ? reference::fullSpectrum(input, c.shape) : input.copy();
     const Shape dims = outputDims(c);

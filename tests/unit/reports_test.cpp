@@ -14,7 +14,7 @@
 namespace fftcheck {
 namespace {
 
-/// A stored report, which every later release must still read whole.
+/// Returns a stored report, which every later release must still read whole.
 std::string schemaOneText() { return readTextFile(FFTCHECK_TEST_DATA "/schema-1/report.json"); }
 Report schemaOne() { return reports::parseJsonReport(schemaOneText(), "stored"); }
 
@@ -38,7 +38,7 @@ TEST(Reports, ANewerOrDamagedOneIsBadInput) {
     for (std::uint64_t draw = 0; draw < 500; ++draw) {
         std::string mangled = text;
         mangled[scramble(draw) % text.size()] = "0a\"{,"[draw % 5];
-        rejected += complaint(mangled).empty() ? 0 : 1; // any other exception fails the test
+        rejected += complaint(mangled).empty() ? 0 : 1; // Any other exception fails the test.
     }
     EXPECT_GT(rejected, 100);
 }

@@ -9,7 +9,7 @@ namespace fftcheck::cli {
 namespace {
 
 struct Question {
-    /// "CUDA 12.6", "JetPack 6.2", or empty for every release.
+    /// The name is one such as "CUDA 12.6" or "JetPack 6.2". It is empty if the question is about every release.
     std::string name;
     Strings versions;
 };
@@ -54,7 +54,7 @@ releases::ReleaseTable tableOf(const Arguments& arguments) {
     return table;
 }
 
-/// How sure it is that the case is spoiled. It is empty if it is not, or if the user accepts that.
+/// Says how sure it is that the case is spoiled. The result is empty if it is not spoiled, or if the user accepts that.
 std::optional<releases::Basis> surestOf(const std::vector<releases::Exposure>& exposures, const Strings& allowed) {
     std::optional<releases::Basis> surest;
     for (const releases::Exposure& exposure : exposures) {

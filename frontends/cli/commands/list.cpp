@@ -28,7 +28,7 @@ std::string backendsText(const properties::Check& property) {
 } // namespace
 
 ExitStatus listCommand(const Arguments& arguments) {
-    // Each section is rows of a name and what it is.
+    // Each row of a section holds a name and says what it is.
     std::vector<std::pair<std::string, std::vector<Strings>>> sections{
         {"backends", {}}, {"properties", {}}, {"fixtures", {}}, {"options", {}}};
     for (const backends::BackendDescriptor& backend : backends::builtInBackends()) {

@@ -7,7 +7,7 @@
 namespace fftcheck::cli {
 namespace {
 
-/// The nearest size from `c` up that cuFFT has tuned kernels for, packed.
+/// Returns a packed case of the nearest size, from that of `c` up, for which cuFFT has tuned kernels.
 Case nearestFast(Case c) {
     c.in = c.out = {};
     for (Index& n : c.shape) {

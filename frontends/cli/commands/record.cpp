@@ -15,7 +15,7 @@ namespace fftcheck::cli {
 namespace fs = std::filesystem;
 namespace {
 
-/// Before the program runs, which may take hours.
+/// Checks the output file before the program runs, since that may take hours.
 void requireWritableFile(const fs::path& file) {
     if (!file.has_filename() || fs::is_directory(file)) {
         throw BadInput(fmt::format("bad --out '{}': expected a file, not a folder", file.string()));
@@ -25,18 +25,19 @@ void requireWritableFile(const fs::path& file) {
     }
 }
 
-/// Stdout is the program's, and a broken stderr must not change its status.
+/// Writes a line to stderr, since stdout is the program's. A broken stderr must not change the program's status.
 void say(const std::string& line) { std::fputs(fmt::format("fftcheck record: {}\n", line).c_str(), stderr); }
 
 void writeCaseFile(const std::string& path, const std::string& text) {
     try {
-        if (path == "/dev/stdout" || path == "/dev/stderr") { // opening it again would empty a redirected one
+        // Opening one of these streams again would empty a file to which it is redirected.
+        if (path == "/dev/stdout" || path == "/dev/stderr") {
             std::fputs(text.c_str(), path == "/dev/stdout" ? stdout : stderr);
         } else {
             writeWholeFile(path, [&](std::ostream& out) { out << text; });
         }
     } catch (const std::exception&) {
-        std::fputs(text.c_str(), stderr); // so that the run is not lost
+        std::fputs(text.c_str(), stderr); // The cases go to stderr, so that the run is not lost.
         throw;
     }
 }

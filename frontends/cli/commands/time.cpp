@@ -7,7 +7,7 @@
 namespace fftcheck::cli {
 namespace {
 
-/// What a user of the GPU backend would otherwise run.
+/// Times the CPU library that a user of the GPU backend would otherwise run.
 Measurement measureOnCpu(const runner::ChosenBackend& gpu, const runner::RunOptions& options, const Case& c) {
     Case plain = plainCase(c);
     plain.inplace = c.inplace;

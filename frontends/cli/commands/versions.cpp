@@ -28,7 +28,7 @@ runner::RunOptions optionsOf(const Arguments& arguments) {
             options.fixturesToRun.push_back(fixture.id);
         }
     }
-    options.shrinks = false; // it could take a minute on each release
+    options.shrinks = false; // Shrinking could take a minute on each release.
     return options;
 }
 
@@ -54,7 +54,7 @@ releases::Survey surveyOf(const Arguments& arguments, const releases::LibrarySto
     return survey;
 }
 
-/// The worst of the runs decides. One that does not conform has a new failure, or a case of the user's that is spoiled.
+/// The worst of the runs decides. A run that does not conform has a new failure, or spoils one of the user's cases.
 Verdict verdictOf(const releases::ReleaseTable& table, bool complete) {
     std::size_t measured = 0;
     std::size_t failing = 0;

@@ -1,4 +1,4 @@
-// Stands in for dlsym, so that programs that look cuFFT up by name are recorded too.
+// This file stands in for dlsym, so that programs that look cuFFT up by name are recorded too.
 
 #include "frontends/preload/injected/loader.hpp"
 #include "frontends/preload/injected/lookup.hpp"
@@ -12,7 +12,8 @@ namespace {
 
 using AnyFunction = int (*)(ANY_PARAMETERS);
 
-/// A function that was looked up. Each has an entry point of its own, since a program may look in two cuFFTs.
+/// A binding holds a function that was looked up. Each has an entry point of its own, since a program may look in two
+/// cuFFTs.
 struct Binding {
     RealFunction real;
     AnyFunction standIn = nullptr;
@@ -57,12 +58,13 @@ void* bind(RealFunction real, void* standIn) {
     }
     if (found == nullptr && handle == RTLD_DEFAULT) {
         found = lookIn(objectAt(caller).dli_fname, name);
-        found = found != nullptr && !isOurs(found) ? found : realDlsym()(RTLD_NEXT, name); // which leaves the error
+        // If it fails, this last search leaves the error for dlerror to report.
+        found = found != nullptr && !isOurs(found) ? found : realDlsym()(RTLD_NEXT, name);
     }
     return found == nullptr || standIn == nullptr ? found : bind(functionAt(found, name), standIn);
 }
 
-/// With no call to the C library.
+/// Says whether the name is one of cuFFT's, without calling the C library.
 bool isCufftName(const char* name) {
     while (*name == '_') {
         ++name;

@@ -6,7 +6,8 @@ namespace fftcheck::preload {
 
 using Dlsym = void* (*)(void*, const char*) noexcept;
 
-/// The C library's. Allocators and sanitizers call dlsym before that is ready, so this calls nothing of theirs.
+/// Returns the C library's dlsym. Allocators and sanitizers call dlsym before that library is ready, so this calls
+/// nothing of theirs.
 Dlsym realDlsym();
 
 Dl_info objectAt(const void* address);

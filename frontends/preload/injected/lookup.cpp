@@ -51,7 +51,7 @@ struct Known {
 RealFunction functionAt(void* address, const char* name) {
     const Dl_info object = objectAt(address);
     lookIn(object.dli_fname, name);
-    dlerror(); // our own searches must leave no error behind
+    dlerror(); // Our own searches must leave no error behind.
     return {address, object.dli_fbase};
 }
 
@@ -62,7 +62,8 @@ RealFunction realFunction(const char* name, const void* caller) {
     if (const RealFunction known = Shared<Known>()->byCaller[{name, caller}]; known.address != nullptr) {
         return known;
     }
-    const RealFunction found = functionAt(search(name, caller), name); // unlocked, since the loader has its own lock
+    // The search runs without our lock, since the loader has its own.
+    const RealFunction found = functionAt(search(name, caller), name);
     return Shared<Known>()->byCaller[{name, caller}] = found;
 }
 

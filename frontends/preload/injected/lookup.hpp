@@ -4,17 +4,18 @@
 
 namespace fftcheck::preload {
 
-/// A function of the program's own cuFFT.
+/// A real function belongs to the program's own cuFFT.
 struct RealFunction {
     void* address = nullptr;
-    /// Tells one cuFFT from another in the same process.
+    /// The library's address tells one cuFFT from another in the same process.
     const void* library = nullptr;
 };
 
-/// Keeps its library loaded.
+/// Returns the function at this address, and keeps its library loaded.
 RealFunction functionAt(void* address, const char* name);
 
-/// What the code at `caller` would have reached by `name`, which must be a literal, had we not been preloaded.
+/// Returns the function that the code at `caller` would have reached by `name`, had we not been preloaded. The name
+/// must be a literal.
 RealFunction realFunction(const char* name, const void* caller);
 
 /// Decides the answer of this thread's next realFunction.

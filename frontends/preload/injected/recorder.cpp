@@ -93,7 +93,8 @@ void Recorder::write(const Event& event) {
     if (_file.empty() || !_written.insert(bytesOf(event)).second) {
         return;
     }
-    // Opened each time, since the program may close descriptors that it does not know. One write is never torn.
+    // The file is opened each time, since the program may close descriptors that it does not know. A single write is
+    // never torn.
     const int file = open(_file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (file < 0 || ::write(file, &event, sizeof event) != sizeof event) {
         std::fprintf(stderr, "fftcheck record: a call of %s is not recorded: cannot write '%s'\n", event.call,

@@ -8,7 +8,7 @@
 
 namespace fftcheck::preload {
 
-/// A call that the program made, and how it went.
+/// This describes a call that the program made, and how it went.
 struct Call {
     const char* name;
     const void* library;
@@ -16,7 +16,7 @@ struct Call {
     int status;
 };
 
-/// Follows one process's plans, and writes each distinct event once, as soon as it happens.
+/// The recorder follows one process's plans, and writes each distinct event once, as soon as it happens.
 class Recorder {
 public:
     struct Plan {
@@ -28,12 +28,13 @@ public:
 
     Recorder();
 
-    /// What is known of the call's handle. If the call failed, that is noted, and changes to this are dropped.
+    /// Returns what is known of the call's handle. If the call failed, the failure is noted, and changes to the
+    /// returned plan are dropped.
     Plan& planOf(const Call& call);
     void planned(const Call& call, const PlanRequest& request);
     void executed(const Call& call, const void* in, const void* out, bool inverse);
     void destroying(const Call& call);
-    /// Does nothing if the call succeeded.
+    /// Writes an event if the call failed, and does nothing if it succeeded.
     void noteFailure(const Call& call);
     void indescribable(const Call& call);
 
@@ -44,7 +45,7 @@ private:
     std::string _file;
     std::map<std::pair<const void*, int>, Plan> _plans;
     Plan _dropped;
-    /// By the bytes of a request: how many such plans in a row were executed just once.
+    /// For the bytes of each request, this counts how many such plans in a row were executed just once.
     std::map<std::string, int> _singleUses;
     std::set<std::string> _written;
 };

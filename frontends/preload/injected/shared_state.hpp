@@ -6,8 +6,8 @@
 
 namespace fftcheck::preload {
 
-/// Holds the lock on the process's one `State` for as long as it lives. The state outlasts the program's own
-/// destructors, which may call cuFFT, and a child that is forked meanwhile finds it unlocked.
+/// An object of this class holds the lock on the process's one `State` for as long as it lives. The state outlasts the
+/// program's own destructors, which may call cuFFT, and a child that is forked meanwhile finds it unlocked.
 template <class State> class Shared {
 public:
     State* operator->() const { return &guarded().state; }

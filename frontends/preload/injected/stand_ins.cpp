@@ -21,7 +21,7 @@ struct Site {
 #define HERE (Site{__func__, __builtin_return_address(0)})
 #define STAND_IN extern "C" [[gnu::visibility("default")]] int
 
-/// Some of cuFFT's calls are made of others.
+/// Some of cuFFT's calls are made of others, and only the outermost is recorded.
 thread_local int depth = 0;
 
 /// `handle` is read after the call, which may create it.
@@ -147,7 +147,7 @@ STAND_IN cufftCreate(int* p) {
 STAND_IN cufftDestroy(int p) {
     const Site site = HERE;
     const RealFunction real = realFunction(site.name, site.caller);
-    // First, since another thread may be given the handle at once.
+    // The recorder is told first, since another thread may be given the handle at once.
     if (depth == 0) {
         Shared<Recorder>()->destroying({site.name, real.library, p, 0});
     }
