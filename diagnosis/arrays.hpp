@@ -4,31 +4,31 @@
 
 namespace fftcheck::diagnosis {
 
-/// The same bytes, taken for another sort of element.
+/// Returns the same bytes, taken for another sort of element.
 Array reinterpreted(const Array& values, Element element);
-/// The same bytes as real numbers, two for each complex element.
+/// Returns the same bytes as real numbers, two for each complex element.
 Array scalarsOf(const Array& values);
 /// Adds zero imaginary parts, or drops the imaginary parts.
 Array withComplexity(const Array& values, bool complex);
-/// Cut short, or extended with zeros.
+/// Returns the values cut short to `size`, or extended with zeros.
 Array resized(const Array& values, Index size);
-/// The first `length` elements of each row of `pitch`.
+/// Returns the first `length` elements of each row, where the rows start `pitch` elements apart.
 Array croppedRows(const Array& values, Index pitch, Index length);
 
-/// The L2 norm of the finite numbers.
+/// Returns the L2 norm of the finite numbers.
 long double normOf(const Array& values);
 bool isFinite(Value value);
 Index countNotFinite(const Array& values);
-/// Whether the imaginary parts come to no more than `limit` of the whole.
+/// Returns whether the imaginary parts come to no more than `limit` of the whole.
 bool isNearlyReal(const Array& values, double limit);
 
-/// Where packed element `i` lies in the layout's buffer.
+/// Returns where packed element `i` lies in the layout's buffer.
 Index addressOf(const Layout& layout, Index i);
-/// Where packed element `i` lies when rows of `length` start `pitch` apart.
+/// Returns where packed element `i` lies when rows of `length` start `pitch` apart.
 inline Index pitchedAddress(Index i, Index length, Index pitch) { return i / length * pitch + i % length; }
-/// Whether the layout keeps its elements packed and in order, after its offset.
+/// Returns whether the layout keeps its elements packed and in order, after its offset.
 bool isDense(const Layout& layout);
-/// The other orders of the same lengths, the reversed one first.
+/// Returns the other orders of the same lengths, with the reversed one first.
 std::vector<Shape> reorderedShapes(const Shape& shape);
 
 } // namespace fftcheck::diagnosis

@@ -5,27 +5,28 @@
 
 namespace fftcheck::diagnosis {
 
-/// Whether an output is right, and if not, why.
+/// A diagnosis says whether an output is right, and if not, why.
 struct Diagnosis {
     bool correct = false;
-    /// Relative L2 error; empty when the data do not even have the case's size.
+    /// The error is the relative L2 error. It is empty if the data do not even have the case's size.
     std::optional<double> error;
-    /// The id of the mistake that explains the data to rounding error; empty when none does.
+    /// The cause is the id of the mistake that explains the data to rounding error. It is empty if none does.
     std::string cause;
-    /// Ids of other mistakes that explain it equally well.
+    /// These are the ids of other mistakes that explain the data equally well.
     Strings otherCauses;
-    /// What the mistake did to this data, or else the error's shape: which bins, rows or members, and how large.
+    /// The explanation says what the mistake did to the data. Without a cause it gives the error's shape: which bins,
+    /// rows or members are wrong, and by how much.
     std::string explanation;
-    /// Empty without a cause.
+    /// The fix is empty if there is no cause.
     std::string fix;
 };
 
-/// Judges what a transform read and wrote. Each array is packed, or is the whole buffer in the case's layout, or
-/// has another size that a mistake would give it. `limit` is the relative L2 error that counts as rounding.
-/// Throws BadInput, with the expected and actual sizes, where an array cannot belong to the case.
+/// Judges what a transform read and wrote. Each array is packed, or is the whole buffer in the case's layout, or has
+/// another size that a mistake would give it. `limit` is the relative L2 error that counts as rounding. It throws
+/// BadInput, with the expected and actual sizes, where an array cannot belong to the case.
 Diagnosis diagnose(const Case& c, const Array& input, const Array& output, double limit);
-/// For arrays known to be packed. The buffer of an interleaved batch has the packed size, and `diagnose` tries it as
-/// the buffer first.
+/// Judges arrays that are known to be packed. The buffer of an interleaved batch has the packed size, and `diagnose`
+/// would try such an array as the buffer first.
 Diagnosis diagnosePacked(const Case& c, const Array& input, const Array& output, double limit);
 
 } // namespace fftcheck::diagnosis

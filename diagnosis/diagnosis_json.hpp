@@ -4,7 +4,7 @@
 
 namespace fftcheck::diagnosis {
 
-/// One JSON object, with no newline after it. Every key is always there; what is absent or infinite is null.
+/// Returns one JSON object, with no newline after it. Every key is always there; what is absent or infinite is null.
 std::string diagnosisToJson(const Diagnosis& diagnosis, double limit);
 
 } // namespace fftcheck::diagnosis

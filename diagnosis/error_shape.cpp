@@ -7,7 +7,7 @@ namespace {
 
 struct Axis {
     std::string noun;
-    /// Whether any wrong value has this coordinate.
+    /// Each flag says whether any wrong value has that coordinate.
     std::vector<bool> touched;
 };
 
@@ -21,7 +21,7 @@ std::vector<Axis> axesOf(const Case& c, const Shape& dims) {
     return axes;
 }
 
-/// "row 3", "rows 0 to 2, 7", "every row"
+/// Returns text such as "row 3", "rows 0 to 2, 7" or "every row".
 std::string coordinatesText(const Axis& axis) {
     constexpr std::size_t mostRuns = 6;
     const auto& touched = axis.touched;

@@ -4,7 +4,8 @@
 
 namespace fftcheck::diagnosis {
 
-/// Says how large the error is and where: which batch members, rows and bins. Empty without the output's values.
+/// Says how large the error is, and in which batch members, rows and bins it lies. The text is empty if the output does
+/// not hold the case's elements.
 std::string describeError(const Evidence& e);
 
 } // namespace fftcheck::diagnosis

@@ -6,17 +6,17 @@
 
 namespace fftcheck::diagnosis {
 
-/// One end of the transform, where a mistake in handling data may have happened. Seen this way, a mistake on the
-/// input and the same mistake on the output are one index formula.
+/// An end is the input or the output of the transform, where a mistake in handling data may have happened. Seen this
+/// way, a mistake on the input and the same mistake on the output are one index formula.
 struct End {
     const char* name;
     const Reading& side;
-    /// What should have been there, packed: the input, or the right answer.
+    /// The truth is what should have been there, packed: the input, or the right answer.
     const Array& truth;
-    /// Against what was there: the input that the library saw, or the output.
+    /// Predictions are compared with what was really there: the input that the library saw, or the output.
     Observation comparison;
 
-    /// Whether element i of the truth turned up at `to(i)`.
+    /// Tests whether element i of the truth turned up at `to(i)`.
     template <class Map> MaybeMatch movedTo(const Map& to, const std::string& explanation) const {
         return comparison.test(
             truth.size(),
@@ -25,7 +25,7 @@ struct End {
             },
             explanation);
     }
-    /// Whether each of the first `count` places holds element `from(i)` of the truth, where there is one.
+    /// Tests whether each of the first `count` places holds element `from(i)` of the truth, where there is one.
     template <class Map> MaybeMatch takenFrom(Index count, const Map& from, const std::string& explanation) const {
         const auto predict = [&](Index i) {
             const Index source = from(i);
@@ -35,7 +35,7 @@ struct End {
     }
 };
 
-/// One understanding of the two arrays, with what every signature needs to know about them.
+/// The evidence is one understanding of the two arrays, with what every signature needs to know about them.
 class Evidence {
 public:
     Evidence(const Case& transform, Reading in, Reading out, double roundingLimit);
@@ -44,19 +44,19 @@ public:
     const Reading input;
     const Reading output;
     const double limit;
-    /// The right answer before gainOf(c).
+    /// This is the right answer, before gainOf(c) is applied.
     const Array right;
-    /// Empty where the output does not hold the case's elements.
+    /// The deviation is empty if the output does not hold the case's elements.
     const std::optional<Deviation> deviation;
-    /// How far a C2R input is from Hermitian, relative to its norm; zero for the other kinds.
+    /// The asymmetry says how far a C2R input is from Hermitian, relative to its norm. It is zero for the other kinds.
     const double asymmetry;
 
     bool isCorrect() const;
-    /// Its comparison is against the stored array where the output does not hold the case's elements.
+    /// Returns the output's end. Its comparison uses the stored array if the output does not hold the case's elements.
     End outputEnd() const;
-    /// Needs the output's values, and costs a transform the first time.
+    /// Returns the input's end. It needs the output's values, and the first call costs a transform.
     End inputEnd() const;
-    /// The first match of `test` on the output's end, then the input's.
+    /// Returns the first match of `test`, trying the output's end and then the input's.
     MaybeMatch atEitherEnd(const std::function<MaybeMatch(const End&)>& test) const;
 
     /// Compares `observed` with predictions that are as large as `predicted`.
@@ -70,9 +70,9 @@ private:
     mutable std::optional<Observation> _inputComparison;
 };
 
-/// The case with packed buffers of another shape, and the same normalisation and callbacks.
+/// Returns the case with packed buffers of another shape, and the same normalisation and callbacks.
 Case reshaped(const Case& c, const Shape& shape);
-/// N times the input from which `plan` makes the packed `output`.
+/// Returns N times the input from which `plan` makes the packed `output`.
 Array inputSeenBy(const Case& plan, const Array& output);
 
 } // namespace fftcheck::diagnosis

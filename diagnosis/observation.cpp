@@ -51,7 +51,7 @@ bool Observation::fits(Index count, const Predictor& predict, long double factor
             tally.changeSquares += change;
             tally.witnesses += std::min(change, std::norm(value)) > visibleInOne ? 1 : 0;
         }
-        return tally.errorSquares <= allowed; // false for NaN
+        return tally.errorSquares <= allowed; // This is false for NaN.
     };
     for (Index probe = 0; probe < probes && count > probes; ++probe) {
         Tally alone;

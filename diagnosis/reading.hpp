@@ -6,12 +6,12 @@
 
 namespace fftcheck::diagnosis {
 
-/// What an array's size and type suggest that it holds.
+/// A form is what an array's size and type suggest that it holds.
 enum class Form {
-    // The case's own:
+    // These forms are the case's own.
     packed,
     buffer,
-    // Those that a mistake gives:
+    // These forms come from a mistake.
     complexForReal,
     fullSpectrum,
     halfSpectrum,
@@ -24,33 +24,33 @@ enum class Form {
 enum class Role { input, output };
 FFTCHECK_NAMES(Role, "input", "output")
 
-/// One way to understand the array given as the input or the output.
+/// A reading is one way to understand the array given as the input or the output.
 struct Reading {
     Layout layout;
     Form form = Form::packed;
-    /// The array as it lies in memory.
+    /// This is the array as it lies in memory.
     std::shared_ptr<const Array> stored;
-    /// The case's elements, packed. Null for an output that does not hold them.
+    /// These are the case's elements, packed. The pointer is null for an output that does not hold them.
     std::shared_ptr<const Array> values;
     /// The bytes are taken for another sort of element than they came as, which only the values can justify.
     bool reinterpreted = false;
-    /// They are even taken for another precision.
+    /// The bytes are even taken for another precision.
     bool otherPrecision = false;
 
     bool hasOwnForm() const { return form == Form::packed || form == Form::buffer; }
-    /// Whether `values` is what the user meant, and not just the bytes that a library would have met.
+    /// Returns whether `values` is what the user meant, and not just the bytes that a library would have met.
     bool holdsSignal() const { return values && form != Form::halfSpectrum && form != Form::swappedHalf; }
-    /// Whether the size says enough even if no mistake explains the values. A cut or unrelated file can have
+    /// Returns whether the size says enough even if no mistake explains the values. A cut or unrelated file can have
     /// the other sizes by chance.
     bool isRecognisable() const {
         return !reinterpreted && (hasOwnForm() || form == Form::fullSpectrum || form == Form::ccs);
     }
 };
 
-/// Every way to understand `array`, the likeliest first; none where it cannot belong to the case. They refer to
-/// `array`, which must outlive them.
+/// Returns every way to understand `array`, with the likeliest first, or none if it cannot belong to the case. The
+/// readings refer to `array`, which must outlive them.
 std::vector<Reading> possibleReadings(const Case& c, Role role, const Array& array, double limit);
-/// A sentence on what is unusual about the side's size or type; empty when nothing is.
+/// Says in a sentence what is unusual about the side's size or type. The text is empty if nothing is.
 std::string remarkOn(const Reading& side, Role role);
 /// Gives the expected and actual sizes.
 std::string sizeComplaint(const Case& c, Role role, const Array& array);

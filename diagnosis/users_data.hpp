@@ -5,13 +5,14 @@
 
 namespace fftcheck::diagnosis {
 
-// What the `diagnose` command and the library share, in judging data that fftcheck did not make.
+// The `diagnose` command and the library share these functions, which help to judge data that fftcheck did not make.
 
-/// A user's data may be anything, so this is the limit for the hardest class of input. Throws BadInput for a case that
-/// is no transform.
+/// Returns the limit for the hardest class of input, since a user's data may be anything. It throws BadInput if the
+/// case is not a transform.
 double limitOnAnyData(ErrorModel model, const Case& c);
 
-/// Errors are summed as squares in double, which has no room for the squares of every f64. Throws BadInput.
+/// Throws BadInput if the input's peak is extremely large or small. Errors are summed as squares in double, which has
+/// no room for the square of every f64.
 void requireModestValues(const Array& input, const std::string& name);
 
 std::string diagnosisText(const Diagnosis& diagnosis, double limit);

@@ -2,7 +2,7 @@
 
 namespace fftcheck::properties {
 
-// Each of these is defined in the file of its name.
+// Each of these is defined in the file of its name, under checks/ or laws/.
 Check accuracy(), roundTrip(), fftshift(), memory(), impulse(), linearity(), shift(), parseval(), hermitian(),
     convolutionTheorem(), batchIndependence(), threads(), refusal(), outerProduct(), cpuAgreement(), optimalSize();
 

@@ -4,7 +4,7 @@
 
 namespace fftcheck::properties {
 
-/// Their order is that of a case's results.
+/// Returns the properties, in the order of a case's results.
 const std::vector<Check>& allProperties();
 inline Strings propertyNames() { return namesIn(allProperties()); }
 

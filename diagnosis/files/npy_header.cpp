@@ -17,7 +17,7 @@ std::string nextBytes(std::istream& file, Index count) {
     return bytes;
 }
 
-/// The header is a Python dictionary. This is what follows one key's colon, to the header's end.
+/// Returns what follows one key's colon, up to the end of the header, which is a Python dictionary.
 std::string textAfter(const std::string& header, const std::string& key) {
     for (const char* quote : {"'", "\""}) {
         if (const auto at = header.find(quote + key + quote); at != std::string::npos) {
@@ -55,7 +55,7 @@ Shape parseShape(const std::string& text, Index itemBytes) {
     Index bytes = itemBytes;
     for (const std::string& word : lengths) {
         std::string digits = trimmed(word);
-        if (!digits.empty() && digits.back() == 'L') { // as Python 2 wrote them
+        if (!digits.empty() && digits.back() == 'L') { // Python 2 wrote lengths with this suffix.
             digits.pop_back();
         }
         const auto length = parseWholeNumber(digits);

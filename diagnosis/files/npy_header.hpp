@@ -7,19 +7,20 @@
 
 namespace fftcheck::diagnosis {
 
-/// What a .npy file says about its data.
+/// The header holds what a .npy file says about its data.
 struct NpyHeader {
-    /// numpy's letter: f, c, i, u or b.
+    /// The kind is numpy's letter for the type: f, c, i, u or b.
     char kind = 'f';
     Index itemBytes = 0;
     bool bigEndian = false;
     bool fortranOrder = false;
-    /// Its product, times `itemBytes`, does not overflow.
+    /// The product of the lengths, times `itemBytes`, does not overflow.
     Shape shape;
     Index dataOffset = 0;
 };
 
-/// Empty where the file does not start with the format's magic. Throws BadInput.
+/// Reads the header, or returns nothing if the file does not start with the format's magic. It throws BadInput if the
+/// header is truncated or malformed, or describes an array that is empty or of an unsupported type.
 std::optional<NpyHeader> readNpyHeader(std::istream& file, Index fileBytes);
 
 } // namespace fftcheck::diagnosis

@@ -39,7 +39,7 @@ MaybeMatch stillTheInput(const Evidence& e) {
             return Prediction{pitchedAddress(i, kept, outputRow), input[pitchedAddress(i, kept, inputRow)]};
         });
     };
-    // The same memory, the same elements, or the same rows of a padded buffer.
+    // The output may repeat the same memory, the same elements, or the same rows of a padded buffer.
     bool found = same(scalarsOf(*e.output.stored), scalarsOf(*e.input.stored), 1, 1);
     if (!found && e.output.values) {
         const Array& output = *e.output.values;

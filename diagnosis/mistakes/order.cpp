@@ -16,7 +16,8 @@ Index rotatedIndex(Index flat, const Shape& dims, const Shape& by) {
     return to + flat * step;
 }
 
-/// On each axis: nothing, fftshift, ifftshift, or the one place that either leaves when done twice on an odd axis.
+/// Returns the rotations that a misplaced shift can give. Each axis is left alone, or is rotated by fftshift, by
+/// ifftshift, or by the one place that either leaves when it is done twice on an odd axis.
 std::vector<Shape> shiftRotations(const Shape& dims) {
     std::vector<Shape> rotations{{}};
     for (const Index n : dims) {
@@ -53,7 +54,7 @@ MaybeMatch rotatedAt(const End& end) {
     return std::nullopt;
 }
 
-/// The centred transform of optics, fftshift(fft(ifftshift(x))), with either shift in either place.
+/// Tests for the centred transform of optics, fftshift(fft(ifftshift(x))), with either shift in either place.
 MaybeMatch rotatedAtBothEnds(const Evidence& e) {
     const Shape dims = e.output.layout.dims;
     for (const bool inverseBefore : {true, false}) {

@@ -14,7 +14,7 @@ MaybeMatch readAsDense(const End& end, Index pitch) {
         fmt::format("The {}'s rows of {} lie {} elements apart, and were taken to be dense.", end.name, length, pitch));
 }
 
-/// The pitches that put the first large values after row 0 where they are found.
+/// Returns the pitches that put the first large values after row 0 where they are found.
 std::vector<Index> likelyPitches(const End& end) {
     constexpr Index landmarks = 8;
     constexpr std::size_t mostPitches = 16;
@@ -27,7 +27,7 @@ std::vector<Index> likelyPitches(const End& end) {
     }
     const Index last = std::min(first + landmarks, end.truth.size());
     const long double tolerance = comparison.tolerance();
-    // Wide enough for any alignment, and for a small region of a large image.
+    // This bound is wide enough for any alignment, and for a small region of a large image.
     const Index widest = std::min(comparison.observed->size(), 64 * length + 16384);
     std::vector<Index> pitches;
     for (Index pitch = length + 1; pitch < widest && pitches.size() < mostPitches; ++pitch) {

@@ -58,7 +58,7 @@ bool spreadsItsNans(const Case& c, const Array& read, const Array& written) {
     return true;
 }
 
-/// A plan of one precision, run on buffers of which at least one holds the other.
+/// Tests whether a plan of one precision ran on buffers of which at least one holds the other.
 MaybeMatch bytesMisread(const Evidence& e, Precision planned) {
     const Array& input = *e.input.values;
     const Array& output = *e.output.values;
@@ -66,7 +66,7 @@ MaybeMatch bytesMisread(const Evidence& e, Precision planned) {
     const bool outputMisread = output.element().precision != planned;
     const Element outputElement{planned, output.element().complex};
     const Index writtenSize = std::min(output.size(), output.byteSize() / outputElement.bytes());
-    // Half the bytes, and right as the case's own type: that is only a file cut short.
+    // An output that has half the bytes, and is right as the case's own type, is only a file cut short.
     const bool cutShort = e.output.otherPrecision && planned == e.c.precision && writtenSize < output.size();
     if ((!inputMisread && !outputMisread) || writtenSize == 0 || cutShort) {
         return std::nullopt;

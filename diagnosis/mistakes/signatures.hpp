@@ -4,36 +4,36 @@
 
 namespace fftcheck::diagnosis {
 
-/// How one mistake shows in the data.
+/// A signature says how one mistake shows in the data.
 struct Signature {
     const char* id;
     MaybeMatch (*test)(const Evidence&);
     const char* fix;
 };
 
-/// In the order in which causes are preferred for this case.
+/// Returns the signatures, in the order in which causes are preferred for this case.
 std::vector<Signature> signaturesFor(const Case& c);
 
-// execution_mistakes.cpp
+// These are defined in execution.cpp.
 MaybeMatch notExecuted(const Evidence& e);
 MaybeMatch overflowed(const Evidence& e);
-// order_mistakes.cpp
+// These are defined in order.cpp.
 MaybeMatch wrongDirection(const Evidence& e);
 MaybeMatch shifted(const Evidence& e);
 MaybeMatch swappedDimensions(const Evidence& e);
-// pitch_mistakes.cpp
+// These are defined in pitch.cpp.
 MaybeMatch pitchIgnored(const Evidence& e);
 MaybeMatch unpaddedInPlace(const Evidence& e);
-// precision_mistakes.cpp
+// This is defined in precision.cpp.
 MaybeMatch precisionMismatch(const Evidence& e);
-// spectrum_mistakes.cpp
+// These are defined in spectrum.cpp.
 MaybeMatch halfSpectrumMisread(const Evidence& e);
 MaybeMatch ccsPacked(const Evidence& e);
 MaybeMatch oddLengthLost(const Evidence& e);
 MaybeMatch nonHermitianInput(const Evidence& e);
-// stride_mistakes.cpp
+// This is defined in strides.cpp.
 MaybeMatch stridesIgnored(const Evidence& e);
-// value_mistakes.cpp
+// These are defined in values.cpp.
 MaybeMatch scaled(const Evidence& e);
 MaybeMatch imaginaryDropped(const Evidence& e);
 

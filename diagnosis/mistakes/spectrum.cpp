@@ -5,7 +5,7 @@
 namespace fftcheck::diagnosis {
 namespace {
 
-/// The spectrum of a real transform, where the other party counted N bins to a row.
+/// Tests for the spectrum of a real transform in which the other party counted N bins to a row.
 MaybeMatch halfTakenForFull(const End& end, Index length) {
     const Index bins = length / 2 + 1;
     const auto inFullRows = [&](Index i) { return pitchedAddress(i, bins, length); };
@@ -22,7 +22,7 @@ MaybeMatch halfTakenForFull(const End& end, Index length) {
     return full ? end.comparison.startsWith(end.truth, misread) : end.takenFrom(end.truth.size(), inFullRows, misread);
 }
 
-/// The spectrum of a complex transform, of which only a real transform's half is there.
+/// Tests for the spectrum of a complex transform of which only a real transform's half is there.
 MaybeMatch halfInPlaceOfFull(const End& end, Index length) {
     const Index bins = length / 2 + 1;
     const Index count = end.side.layout.rowCount() * bins;

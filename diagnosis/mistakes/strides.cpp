@@ -5,11 +5,11 @@
 namespace fftcheck::diagnosis {
 namespace {
 
-/// What a plan without strides meets in the side's buffer, packed.
+/// The view holds, packed, what a plan without strides meets in the side's buffer.
 struct UnstridedView {
-    /// Zero where not known.
+    /// A value is zero where it is not known.
     Array values;
-    /// False for the gaps of a buffer of which only the case's elements were given.
+    /// A flag is false in the gaps of a buffer of which only the case's elements were given.
     std::vector<bool> known;
 
     bool whollyKnown() const { return std::find(known.begin(), known.end(), false) == known.end(); }

@@ -28,7 +28,7 @@ std::vector<NamedFactor> usualFactors(const Case& c) {
     return factors;
 }
 
-/// The least-squares factor from the right answer to the output.
+/// Returns the least-squares factor from the right answer to the output.
 Value fittedFactor(const Evidence& e) {
     Value sum = 0;
     long double squares = 0;

@@ -7,7 +7,7 @@ namespace {
 void checkAccuracy(Trial& trial) {
     const Case& c = trial.subject;
     Result& result = trial.result;
-    trial.harness(); // a refusal should not wait for the reference
+    trial.harness(); // Planning comes first, since a refusal should not wait for the reference.
     std::uint64_t digest = 0;
     {
         const Array first = trial.run(trial.input());
@@ -19,7 +19,7 @@ void checkAccuracy(Trial& trial) {
     const Array second = trial.run(trial.input());
     if (c.hasRightAnswer() && second.digest() != digest) {
         if (result.has(Symptom::wrongValues)) {
-            trial.expectRight(second); // a fixture that describes the first output may not describe this one
+            trial.expectRight(second); // A fixture that describes the first output may not describe this one.
         } else if (trial.expectRight(second, Symptom::secondExecution)) {
             result.add(Symptom::secondExecution, "the second execution of the plan gave other bits than the first");
         }

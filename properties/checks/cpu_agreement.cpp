@@ -9,7 +9,7 @@ void checkCpuAgreement(Trial& trial) {
     if (cpu == nullptr) {
         throw NotChecked(Status::unsupported, "the backend has no counterpart on the CPU");
     }
-    // The same flags, on plain matrices. The CPU backend goes through CCS packing.
+    // The CPU gets the same flags, on plain matrices. Its backend goes through CCS packing.
     Case ported = plainCase(trial.subject);
     ported.scale = trial.subject.scale;
 

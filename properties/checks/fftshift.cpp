@@ -7,12 +7,12 @@
 namespace fftcheck::properties {
 namespace {
 
-/// Arbitrary bits, NaNs among them, in which neighbours always differ.
+/// Returns elements of arbitrary bits, NaNs among them, in which neighbours always differ.
 Array distinctElements(const Layout& layout) {
     Array values(layout.element, layout.count());
     const Index bytes = layout.element.bytes();
     for (Index i = 0; i < values.size(); ++i) {
-        // Counting modulo a prime, so that no rotation by half an axis can map a 16-bit array onto itself.
+        // The count runs modulo a prime, so that no rotation by half an axis can map a 16-bit array onto itself.
         const std::uint64_t bits[] = {(scramble(i) << 16) + i % 65521, scramble(~i)};
         std::memcpy(values.data() + i * bytes, bits, bytes);
     }

@@ -31,7 +31,7 @@ void measureMemory(Trial& trial) {
 
 FirstCall timeFirstCall(Trial& trial) {
     FirstCall first{};
-    // Timed alone, since the harness allocates buffers too.
+    // Planning is timed alone, since the harness allocates buffers too.
     first.plan = secondsTaken([&] { planIfOffered(trial.backend, trial.subject); });
     Harness& harness = trial.harness();
     harness.load(trial.input());
@@ -48,7 +48,7 @@ std::vector<double> timeSteadyCalls(Harness& harness, const Array& input) {
     harness.execute();
     std::vector<double> times;
     for (const Stopwatch watch; times.size() < fewest || (times.size() < most && watch.seconds() < enoughSeconds);) {
-        harness.load(input); // the last call may have consumed it
+        harness.load(input); // The last call may have consumed the input.
         times.push_back(harness.plan().timedExecute(harness.operands()));
     }
     return times;
@@ -75,7 +75,7 @@ void measureTime(Trial& trial) {
     for (int i = 0; i < 3; ++i) {
         uploads.push_back(secondsTaken([&] {
             buffer->write(0, trial.input().data(), trial.input().byteSize());
-            buffer->read(0, output.data(), 1); // a write may return before it lands
+            buffer->read(0, output.data(), 1); // A write may return before it lands.
         }));
         downloads.push_back(secondsTaken([&] { buffer->read(0, output.data(), output.byteSize()); }));
     }

@@ -6,21 +6,21 @@
 
 namespace fftcheck::properties {
 
-/// Makes one case from the choices below. C++ leaves the order of a call's arguments open, so a recipe never makes
-/// two choices in one expression: one seed must give the same cases with every compiler.
+/// A recipe makes one case from the choices below. C++ leaves the order of a call's arguments open, so a recipe never
+/// makes two choices in one expression: one seed must give the same cases with every compiler.
 using Recipe = std::function<Case()>;
 
-/// Picks a number, both ends included.
+/// A chooser picks a number from a range, with both ends included.
 using Chooser = std::function<Index(Index least, Index most)>;
 
 /// Recipes know nothing of RapidCheck, since Debian's build of it cannot be linked into our shared library.
 Case follow(const Recipe& recipe, const Chooser& chooser);
 
-// Choices, for use within a recipe.
+// The choices below are for use within a recipe.
 
-/// Both ends included.
+/// Picks a number from the range, with both ends included.
 Index between(Index least, Index most);
-/// As likely to fall in one octave as in another.
+/// Picks a number that is as likely to fall in one octave as in another.
 Index spreadBetween(Index least, Index most);
 bool chance(int percent);
 template <class T> T oneOf(const std::vector<T>& choices) {

@@ -10,16 +10,16 @@ template <class T> class Gen;
 
 namespace fftcheck::properties {
 
-/// A RapidCheck generator that follows `recipe`, and shrinks by smallerNeighbours.
+/// Returns a RapidCheck generator that follows `recipe`, and shrinks by smallerNeighbours.
 rc::Gen<Case> caseGenerator(const Recipe& recipe);
 
-/// Draws from generators, repeatably, and remembers what it has given out.
+/// A source draws cases from generators, repeatably, and remembers what it has given out.
 class CaseSource {
 public:
     explicit CaseSource(std::uint64_t seed) : _seed(seed) {}
 
-    /// `count` cases not drawn before, or fewer if the recipe runs out. `name` keeps each recipe's choices apart,
-    /// so that changing one leaves the others' cases alone.
+    /// Returns `count` cases that were not drawn before, or fewer if the recipe runs out. `name` keeps each recipe's
+    /// choices apart, so that changing one leaves the others' cases alone.
     std::vector<Case> draw(const std::string& name, Index count, const Recipe& recipe);
 
 private:

@@ -89,7 +89,7 @@ void drawLayout(Case& c, Side side, LayoutFamily family) {
         options.offset = between(1, 7) * (real ? 2 : 1);
     }
     if (real && is16Bit(c.precision) && options.stride.value_or(1) != 1) {
-        drawLayout(c, side, LayoutFamily::paddedRows); // 16-bit real sides take no stride
+        drawLayout(c, side, LayoutFamily::paddedRows); // A 16-bit real side takes no stride.
     }
 }
 

@@ -4,26 +4,26 @@
 
 namespace fftcheck::properties {
 
-/// The ways that people lay out one side of a transform.
+/// A family is one of the ways in which people lay out one side of a transform.
 enum class LayoutFamily {
     packed,
-    /// One channel of several.
+    /// The data are one channel of several.
     strided,
-    /// Batch members as columns: stride = batch, distance 1.
+    /// The batch members are columns: the stride equals the batch, and the distance is 1.
     interleaved,
-    /// Some of the columns of a wider matrix.
+    /// The batch members are some of the columns of a wider matrix.
     someColumns,
-    /// Rows at a pitch.
+    /// The rows lie at a pitch that is greater than their length.
     paddedRows,
-    /// Real rows padded as for an in-place transform; complex rows as long as the signal's.
+    /// Real rows are padded as for an in-place transform, and complex rows are as long as the signal's.
     inPlacePadding,
-    /// Room between batch members.
+    /// There is room between batch members.
     spaced,
-    /// A box within a larger array, with a stride.
+    /// The data are a box within a larger array, with a stride.
     embedded,
-    /// Packed, behind a pointer that is only element-aligned.
+    /// The data are packed, behind a pointer that is only element-aligned.
     offset,
-    /// Overlapping frames, as in a spectrogram. Elsewhere than on an input that survives, spaced.
+    /// The frames overlap, as in a spectrogram. Only an input that survives may overlap, so any other side is spaced.
     windows,
 };
 constexpr int layoutFamilyCount = 10;

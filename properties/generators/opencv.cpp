@@ -7,7 +7,7 @@
 namespace fftcheck::properties {
 namespace {
 
-/// Continuous, pitched, or a region at any offset within a larger matrix.
+/// Draws a matrix that is continuous, pitched, or a region at any offset within a larger matrix.
 SideOptions drawMatrix(const Case& c, Shape dims) {
     SideOptions options;
     if (chance(50)) {
@@ -89,7 +89,7 @@ Case drawSpectrumProduct(const Bounds& bounds) {
 }
 
 Case drawConvolution(const Bounds& bounds) {
-    constexpr Index smallestBlock = 512; // OpenCV rounds every block up to this
+    constexpr Index smallestBlock = 512; // OpenCV rounds every block up to this.
     Case c(Kind::conv, Precision::f32, {});
     const Index wideAxis = between(0, 3);
     for (Index axis = 0; axis < 2; ++axis) {

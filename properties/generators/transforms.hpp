@@ -6,21 +6,21 @@
 
 namespace fftcheck::properties {
 
-// Recipes for transforms as cuFFT and FFTW know them. Unless it says otherwise, each has noise for input, since a
-// large peak would hide a bad bin.
+// These recipes draw transforms as cuFFT and FFTW know them. Unless it says otherwise, each has noise for input, since
+// a large peak would hide a bad bin.
 
-/// Any kind, precision, direction, placement and batch, packed.
+/// Draws a packed case of any kind, precision, direction, placement and batch.
 Case drawPacked(const Bounds& bounds);
 Case drawWithLayout(const Bounds& bounds);
-/// One point of the cross of layout families with small lengths.
+/// Draws a case for one combination of a layout family and a small length.
 Case drawCrossed(Kind kind, Precision precision, Index length, LayoutFamily family, Side side);
 /// Gives the case an input other than noise.
 Case withDrawnInput(Case c);
-/// f16 or bf16 at powers of two, packed or not.
+/// Draws an f16 or bf16 case, packed or not, whose lengths are powers of two.
 Case draw16Bit(const Bounds& bounds);
-/// 16 bits at any size, or with a stride on the real side: to be refused, or else right.
+/// Draws a 16-bit case of any size, or with a stride on the real side. The library must refuse it or get it right.
 Case drawIllegal16Bit(const Bounds& bounds);
-/// Another way to plan or to run.
+/// Draws a case with another way to plan or to run.
 Case drawCufftVariant(const Bounds& bounds);
 Case drawWithCallback(const Bounds& bounds);
 

@@ -21,18 +21,18 @@ bool isUnwritten(const Array& output, Index i) {
     return true;
 }
 
-/// Whether some values were never written, and all the others are right.
+/// Returns whether some values were never written, and all the others are right.
 bool isOnlyUnwritten(const Executed& e, const Deviation& whole, double limit) {
     Index unwritten = 0;
     for (Index i = 0; i < e.output.size(); ++i) {
         unwritten += isUnwritten(e.output, i) ? 1 : 0;
     }
     Deviation rest = whole;
-    rest.notFinite = 0; // its sums already leave those values out
+    rest.notFinite = 0; // Its sums already leave those values out.
     return unwritten > 0 && unwritten == whole.notFinite && rest.within(limit);
 }
 
-/// The real number by which `answer` comes closest to `output`.
+/// Returns the real factor by which `answer` comes closest to `output`.
 long double closestFactor(const Array& output, const Array& answer) {
     long double along = 0;
     long double squares = 0;

@@ -6,13 +6,13 @@
 
 namespace fftcheck::properties {
 
-/// One execution of a case: the packed values that went in and came out.
+/// This refers to the packed values that went into one execution of a case, and to those that came out.
 struct Executed {
     const Case& subject;
     const Array& input;
     const Array& output;
 
-    /// How far the output is from `answer`, which is a result of the reference, before gainOf(subject).
+    /// Returns how far the output is from `answer`, which is a result of the reference, before gainOf(subject).
     Deviation deviationFrom(const Array& answer, long double factor = 1) const;
     /// Names the case on a finding of wrong values, with its error, and the output's form if that is recognised.
     void describeWrong(const Array& answer, double limit, Finding& finding) const;

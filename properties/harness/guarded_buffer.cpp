@@ -7,10 +7,11 @@ namespace {
 
 constexpr Index page = 4096;
 constexpr Index longestGuard = 64 * page;
-/// The most that is staged on the host for a buffer with no gaps.
+/// At most this many bytes are staged on the host for a buffer with no gaps.
 constexpr Index piece = Index{4} << 20;
 
-/// As long as the buffer where that is cheap, so that a whole extra batch member or a doubled length stays inside.
+/// A guard is as long as the buffer where that is cheap, so that a whole extra batch member or a doubled length stays
+/// inside.
 Index guardFor(Index bytes) { return std::min((bytes / page + 1) * page, longestGuard); }
 
 } // namespace

@@ -8,17 +8,17 @@ namespace fftcheck::properties {
 /// Each pattern reads as NaN in every precision. They differ, so that copying one buffer's gaps to another's shows.
 enum class Poison : std::uint16_t { input = 0x7ffa, output = 0x7ffb, work = 0x7ffc };
 
-/// Poisoned bytes that were overwritten.
+/// Damage consists of poisoned bytes that were overwritten.
 struct Damage {
     Index bytes = 0;
-    /// The first, counted from the start of the buffer; negative in the guard before it.
+    /// The first such byte is counted from the start of the buffer, so it is negative in the guard before it.
     Index first = 0;
 
     explicit operator bool() const { return bytes > 0; }
     std::string describe() const;
 };
 
-/// A backend's buffer with a poisoned guard band on each side.
+/// A guarded buffer is a backend's buffer with a poisoned guard band on each side.
 class GuardedBuffer {
 public:
     struct Contents {
@@ -37,18 +37,20 @@ public:
     std::byte* data() { return _buffer->data() + _guard; }
     /// Poisons everything. Gaps can be checked afterwards.
     void poison();
-    /// Poisons the guards and fills the rest with NaN, with no copy of it on the host: for work areas and huge arrays.
+    /// Poisons the guards and fills the rest with NaN, with no copy of it on the host. It is meant for work areas and
+    /// huge arrays.
     void poisonRemotely();
     /// Poisons everything but the places of `values`.
     void load(const Layout& layout, const Array& values);
     /// `alsoWritable` is the input's layout in an in-place transform.
     Contents read(const Layout& layout, const Layout* alsoWritable = nullptr);
-    /// What has happened to the buffer since it was loaded with `values`.
+    /// Returns what has happened to the buffer since it was loaded with `values`.
     Changes changesSince(const Layout& layout, const Array& values);
     Damage readGuards();
 
 private:
-    /// Large and with no gaps. Any other buffer is copied whole, guards and all, since each copy waits for the device.
+    /// Returns whether the buffer is large and has no gaps. Any other buffer is copied whole, guards and all, since
+    /// each copy waits for the device.
     bool isCopiedDirectly(const Layout& layout) const;
     void poisonGuards();
     Bytes poisonedImage(Index bytes) const;

@@ -53,7 +53,7 @@ Harness::Harness(backends::Backend& backend, const Case& c)
 void Harness::attachWorkArea() {
     Index bytes = _plan->workSize();
     if (_case.cufft.work == WorkArea::shared) {
-        // A long prime, since that is sure to use its work area.
+        // The neighbour's length is a large prime, since that is sure to use its work area.
         const Case neighbour = parseCase("c2c f32 10007 inplace work=caller");
         _neighbour = planIfOffered(_backend, neighbour);
         _neighbourData = _backend.allocate(inputLayout(neighbour).extentBytes());

@@ -13,14 +13,15 @@ struct NotChecked : std::runtime_error {
     bool refused;
 };
 
-/// Plans, turning what the contract rules out or allows to be refused into NotChecked.
+/// Plans the case. It throws NotChecked if the contract rules the case out, or if the library refuses it as the
+/// contract allows.
 std::unique_ptr<backends::Plan> planIfOffered(backends::Backend& backend, const Case& c);
 
-/// Whether the error comes of a lack of memory, in a call about the case `c`.
+/// Returns whether the error comes of a lack of memory, in a call about the case `c`.
 bool isShortage(backends::Backend& backend, const backends::LibraryError& error, const Case& c);
 
-/// One plan and its buffers. It distrusts every execution: output is poisoned first, and guards and gaps are
-/// checked after.
+/// A harness holds one plan and its buffers. It distrusts every execution: output is poisoned first, and guards and
+/// gaps are checked after.
 class Harness {
 public:
     Harness(backends::Backend& backend, const Case& c);
@@ -36,7 +37,7 @@ public:
     Array collect(const Array& input, Result& result);
 
     const Case& subject() const { return _case; }
-    /// Whether the last run changed an input.
+    /// Returns whether the last run changed an input.
     bool inputChanged() const { return _inputChanged; }
     backends::Plan& plan() { return *_plan; }
     backends::Operands operands();
@@ -58,7 +59,7 @@ private:
     std::optional<GuardedBuffer> _out;
     std::optional<GuardedBuffer> _second;
     std::optional<GuardedBuffer> _work;
-    /// With work=shared, another plan that takes its turn in the same area before each execution.
+    /// With work=shared, this other plan takes its turn in the same area before each execution.
     std::unique_ptr<backends::Plan> _neighbour;
     std::unique_ptr<backends::Buffer> _neighbourData;
     bool _inputChanged = false;

@@ -18,7 +18,7 @@ inline void playScenario(Trial& trial, backends::Scenario scenario) {
 inline void playScenarioThenTransform(Trial& trial, backends::Scenario scenario) {
     playScenario(trial, scenario);
     Case next = trial.subject;
-    if (!lawsApplyTo(next)) { // a scenario's size may be one whose reference takes minutes
+    if (!lawsApplyTo(next)) { // A scenario's size may be one whose reference takes minutes.
         next = {next.kind, next.precision, {1024}};
     }
     const Array input = reference::makeInput(next);

@@ -31,7 +31,7 @@ void Trial::prepare() {
             expected();
         }
     } catch (const std::exception&) {
-        return; // the check will meet it again, and report it
+        return; // The check will meet the error again, and report it.
     }
 }
 
@@ -115,7 +115,7 @@ bool Trial::expectWithin(const Deviation& deviation, double limit, const std::st
             return false;
         }
     } catch (...) {
-        result.add(seen); // running short of memory while looking for the cause must not lose the finding
+        result.add(seen); // Running short of memory while looking for the cause must not lose the finding.
         throw;
     }
     result.add(seen);
@@ -141,7 +141,7 @@ bool Trial::blame(const std::vector<Executed>& executions, const Finding& seen) 
         }
         result.add(finding);
         if (!finding.factor) {
-            break; // the next execution may have been fed this one's garbage
+            break; // The next execution may have been fed this one's garbage.
         }
     }
     return any;

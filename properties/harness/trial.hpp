@@ -8,7 +8,8 @@
 
 namespace fftcheck::properties {
 
-/// One case on one backend. Its properties share the plan, the input and the reference, each made on first use.
+/// A trial is one case on one backend. Its properties share the plan, the input and the reference, each made on first
+/// use.
 class Trial {
 public:
     Trial(backends::Backend& backend, Case subject, bool exclusive)
@@ -18,13 +19,13 @@ public:
     const Case subject;
     /// Nothing else uses the GPU, so its free memory and its clock can be judged.
     const bool exclusive;
-    /// How long the backend took to start in this process.
+    /// The backend took this long to start in this process.
     double startSeconds = 0;
-    /// Of the check now running.
+    /// The result belongs to the check that is now running.
     Result result;
 
     const Array& input();
-    /// The reference's answer to input(), before gainOf(subject).
+    /// Returns the reference's answer to input(), before gainOf(subject) is applied.
     const Array& expected();
     Harness& harness();
     /// Destroys the shared plan and its buffers.
@@ -45,13 +46,13 @@ public:
     Array runOnce(const Case& other, const Array& values);
 
     double limitOf(const Case& c) const { return backend.limitOf(c); }
-    /// The subject's limit on other input than its own.
+    /// Returns the subject's limit on another class of input than its own.
     double limitOn(Input other) const;
     /// Records the error, and adds `symptom` if it is beyond `limit`. `what` names the comparison. The executions that
     /// were kept are then held to the reference, so that the finding says which case was wrong, and how.
     bool expectWithin(const Deviation& deviation, double limit, const std::string& what,
                       Symptom symptom = Symptom::wrongValues);
-    /// The same for a check whose arrays are too large to copy, and which therefore names its executions itself.
+    /// Does the same for a check whose arrays are too large to copy, and which therefore names its executions itself.
     bool expectWithin(const Deviation& deviation, double limit, const std::string& what,
                       const std::vector<Executed>& executions, Symptom symptom = Symptom::wrongValues);
     /// Holds an output of the subject to the reference, and diagnoses it if it is wrong.

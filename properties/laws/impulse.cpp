@@ -22,7 +22,7 @@ void checkImpulse(Trial& trial) {
     };
 
     if (c.kind == Kind::c2r) {
-        // A half spectrum cannot hold one impulse, so the law runs backwards. Rounding the ramp adds u.
+        // A half spectrum cannot hold one impulse, so the law runs backwards. Rounding the ramp adds one unit roundoff.
         Array spectrum = ramp(in, in.element, -1);
         reference::makeHermitian(spectrum, c.shape);
         trial.expectWithin(deviationOf(trial.run(spectrum), impulse(out.element), height * c.points() * gainOf(c)),

@@ -6,7 +6,7 @@
 namespace fftcheck::properties {
 namespace {
 
-/// Summed in pairs, so that the sum's own error stays far below the limit.
+/// Sums the energy in pairs, so that the sum's own error stays far below the limit.
 long double energyOf(const Array& values, Index first, Index count) {
     return count == 1 ? std::norm(values[first])
                       : energyOf(values, first, count / 2) + energyOf(values, first + count / 2, count - count / 2);

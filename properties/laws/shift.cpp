@@ -19,7 +19,7 @@ void checkShift(Trial& trial) {
     const double limit = 2 * trial.limitOn(Input::noise);
 
     if (c.kind == Kind::c2r) {
-        Array spectrum = modulated(x, x.element()); // rounding this adds u
+        Array spectrum = modulated(x, x.element()); // Rounding this adds one unit roundoff.
         reference::makeHermitian(spectrum, c.shape);
         trial.expectWithin(deviationOf(trial.run(spectrum), reference::rotated(y, c.shape, by)),
                            limit + unitRoundoff(c.precision), "a modulated input against the rotated output");
