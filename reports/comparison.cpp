@@ -12,7 +12,7 @@
 namespace fftcheck::reports {
 namespace {
 
-// Growth is worth a warning past these. Small errors and short times are mostly noise.
+// Growth is worth a warning only past these thresholds, since small errors and short times are mostly noise.
 constexpr double errorGrowth = 2;
 constexpr double errorShareOfLimit = 0.5;
 constexpr double workGrowth = 1.1;
@@ -27,7 +27,7 @@ std::string outcomeOf(const Result& result) {
 
 std::string errorText(double error) { return std::isfinite(error) ? fmt::format("{:.1e}", error) : "NaN"; }
 
-/// The symptoms that fail, each once.
+/// Returns the names of the result's failing symptoms, each once.
 Strings failingSymptomsOf(const Result& result) {
     std::set<std::string> names;
     for (const Finding& finding : result.findings) {
@@ -42,7 +42,7 @@ class Comparer {
 public:
     explicit Comparer(Comparison& comparison) : _comparison(comparison) {}
 
-    /// Either may be null.
+    /// Compares the old and the new result of one check. Either may be null.
     void compare(const Result* before, const Result* after) {
         const bool was = before != nullptr && wasChecked(before->status);
         const bool is = after != nullptr && wasChecked(after->status);

@@ -4,8 +4,8 @@
 
 namespace fftcheck::reports {
 
-/// Gravest first. The first three make a comparison fail, and those from `fixed` on are good news. The rest are
-/// warnings.
+/// The kinds of change are listed with the gravest first. The first three make a comparison fail, and those from
+/// `fixed` on are good news. The rest are warnings.
 enum class ChangeKind {
     failing,
     turnedKnown,
@@ -31,18 +31,19 @@ struct Change {
     std::string detail;
 };
 
-/// Two runs, result by result.
+/// A comparison says how two runs differ, result by result.
 struct Comparison {
-    /// Results checked in both.
+    /// This counts the results that were checked in both runs.
     std::size_t common = 0;
-    /// Of those that passed in both, how many have other bits: for information, since only one version promises the
-    /// same bits.
+    /// This counts the results that passed in both runs with different bits. It is only for information, since the same
+    /// bits are promised only within one version.
     std::size_t bitsChanged = 0;
     std::map<ChangeKind, std::vector<Change>> changes;
-    /// How the runs differ in what they were asked to check, and how many checked results only the old run asked for.
+    /// These say how the runs differ in what they were asked to check, and how many checked results only the old run
+    /// asked for.
     Strings selection;
     std::size_t unselected = 0;
-    /// What differs in the machine or its libraries.
+    /// Each entry names a difference in the machine or its libraries.
     Strings environment;
     Strings warnings;
     Verdict verdict;

@@ -24,13 +24,13 @@ std::filesystem::path reproducerFile(const std::filesystem::path& folder, std::s
     return folder / fmt::format("repro-{}{}", group + 1, extension);
 }
 
-/// Numbered as the summary lists the failures.
+/// Writes the reproducers, and numbers them in the order in which the summary lists the failures.
 void writeReproducers(const Report& report, const std::filesystem::path& folder) {
     const auto groups = groupFailures(report);
     for (std::size_t i = 0; i < std::min(groups.size(), mostReproducers); ++i) {
         const Result& result = groups[i].example();
         const Case c = parseCase(result.shrunk.empty() ? result.caseText : result.shrunk);
-        // These are what a reproducer looks at, so one for any other failure would pass.
+        // A reproducer looks only at what some checks do, so one for a failure of any other check would pass.
         const bool shows = std::any_of(groups[i].members.begin(), groups[i].members.end(), [](const Result* r) {
             return fixtures::checkOf(*r).reproducer != properties::Reproduction::none;
         });

@@ -6,19 +6,19 @@
 
 namespace fftcheck::reports {
 
-/// Says which of two runs' backends are the same, and what only one of the runs was asked to check. A result that is
-/// missing for that reason says nothing of the library.
+/// A pairing says which of two runs' backends are the same, and what only one of the runs was asked to check. A result
+/// that is missing for that reason says nothing of the library.
 class Pairing {
 public:
     Pairing(const Report& before, const Report& after);
 
-    /// The new run's name for a backend of the old one. A plugin goes by its own name, wherever its file lies.
+    /// Returns the new run's name for a backend of the old run. A plugin goes by its own name, wherever its file lies.
     std::string laterName(const std::string& backend) const;
-    /// As phrases such as "tier 'smoke' to 'standard'".
+    /// Returns the differences in what the runs were asked to check, as phrases such as "tier 'smoke' to 'standard'".
     const Strings& differences() const { return _differences; }
-    /// Whether the new run would have had this result of the old run's, had all gone well.
+    /// Says whether the new run would also have had this result of the old run, had all gone well.
     bool isExpectedLater(const Result& result) const;
-    /// The same of the old run, for a result of the new one's.
+    /// Says whether the old run would also have had this result of the new run, had all gone well.
     bool wasExpectedEarlier(const Result& result) const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace fftcheck::reports {
 
-/// Progress on stderr: one line redrawn on a terminal, and a plain line now and then elsewhere.
+/// Shows a run's progress on stderr. It redraws one line on a terminal, and elsewhere prints a plain line now and then.
 class Progress final : public Observer {
 public:
     Progress();

@@ -4,9 +4,9 @@
 
 namespace fftcheck::reports {
 
-/// Results that are neither passes nor failures, and that have one backend and one reason.
+/// A remark sums up results that are neither passes nor failures, and that share one backend and one reason.
 struct Remark {
-    /// How much it matters to the reader, the most first.
+    /// The weight says how much a remark matters to the reader. The heaviest comes first.
     enum class Weight {
         /// No fixture describes it.
         unexplained,
@@ -20,15 +20,15 @@ struct Remark {
     Status status;
     std::string backend;
     std::size_t count = 0;
-    /// The fixture and its title, or else the first case and its message.
+    /// This names the fixture and its title, or else gives the first case and its message.
     std::string what;
-    /// The fixture's workaround, if there is one.
+    /// This is the fixture's workaround, if there is one.
     std::string fix;
 };
 
-/// In order of weight. Defects that spoil the user's cases are left to `affectedCases`.
+/// Returns the report's remarks in order of weight. Defects that spoil the user's cases are left to `affectedCases`.
 std::vector<Remark> remarksOf(const Report& report);
-/// "'r2c f32 8', 'r2c f32 9' and 12 more"
+/// Lists the first few cases, in a text such as "'r2c f32 8', 'r2c f32 9' and 12 more".
 std::string casesText(const Strings& cases);
 
 } // namespace fftcheck::reports

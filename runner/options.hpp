@@ -11,14 +11,15 @@ namespace fftcheck::runner {
 enum class Tier { smoke, standard, full };
 FFTCHECK_NAMES(Tier, "smoke", "standard", "full")
 
-/// How workers are run.
+/// These options say how workers are run.
 struct WorkerOptions {
     backends::BackendSettings backend;
-    /// Empty for what the cores and memory allow.
+    /// This is the most workers to run at once. If it is empty, the cores and memory decide.
     std::optional<int> jobs;
-    /// For one check of one case. Empty for a time that grows with its size.
+    /// This is the time allowed for one check of one case, in seconds. If it is empty, the time grows with the case's
+    /// size.
     std::optional<double> timeout;
-    /// For host and GPU together.
+    /// This limits the bytes used on the host and the GPU together.
     std::optional<Index> memory;
     bool exclusive = false;
     std::filesystem::path jitCache;
@@ -28,37 +29,38 @@ struct Shard {
     int index = 1;
     int count = 1;
 
-    /// By shape, so that a length's kernels are compiled in one shard only.
+    /// Says whether the case falls in this shard. Cases are dealt out by shape, so that a length's kernels are compiled
+    /// in one shard only.
     bool holds(const Case& c) const { return static_cast<int>(digestOf(shapeText(c.shape)) % count) + 1 == index; }
 };
 
-/// What to check, already validated.
+/// These options say what to check. They have already been validated.
 struct RunOptions {
-    /// Names, or paths of modules; empty for `auto`.
+    /// Each entry is a backend's name or a module's path. An empty list means `auto`.
     Strings backends;
-    /// With no hardware, fail rather than fall back to the CPU backends.
+    /// If this is set, a machine with no GPU fails the run instead of falling back to the CPU backends.
     bool requireGpu = false;
     std::optional<Tier> tier;
-    /// The user's own.
+    /// These are the user's own cases.
     CaseList cases;
     /// Known defects are matched against all of these.
     std::vector<fixtures::Fixture> fixtures;
-    /// The ids of those whose examples are run.
+    /// These are the ids of the fixtures whose examples are run.
     Strings fixturesToRun;
-    /// The ids or globs by which the user chose those.
+    /// These are the ids or globs by which the user chose the fixtures to run.
     Strings fixturePatterns;
-    /// Those of them that the run is no check without.
+    /// These chosen fixtures must run, or the run does not count as a check.
     Strings namedFixtures;
-    /// Globs over the properties' names; empty for all.
+    /// These globs choose properties by name. An empty list chooses them all.
     Strings only;
     std::uint64_t seed = 1;
     Shard shard;
-    /// Seconds to go on drawing new cases after the tier's.
+    /// After the tier's cases, the run goes on drawing new ones for this many seconds.
     double extraSeconds = 0;
-    /// Whether failures are shrunk to their smallest case.
+    /// If this is set, failures are shrunk to their smallest case.
     bool shrinks = true;
     std::vector<Status> failOn;
-    /// The fixtures whose defects the user accepts in their own cases.
+    /// The user accepts the defects of these fixtures in their own cases.
     Strings allowed;
     WorkerOptions workers;
 };

@@ -34,7 +34,7 @@ public:
             } catch (const Unavailable& reason) {
                 record.unavailable = reason.what();
             }
-            keepRestOfJournal(record); // if the backend was lost, or never reached
+            keepRestOfJournal(record); // This is needed here if the backend was lost, or never reached.
             const auto fixtures = fixtureRecords(_options, record, _report.results);
             _report.fixtures.insert(_report.fixtures.end(), fixtures.begin(), fixtures.end());
         }

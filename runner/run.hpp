@@ -7,8 +7,8 @@
 
 namespace fftcheck::runner {
 
-/// The one runner behind the command line and ctest: schedule, run, match known defects, shrink and judge.
-/// What `journal` already holds is not run again.
+/// Schedules and runs the checks, matches known defects, shrinks the failures and judges the run. It is the one runner
+/// behind the command line and ctest. What `journal` already holds is not run again.
 Report runConformance(const RunOptions& options, Journal& journal, Observer& observer);
 
 } // namespace fftcheck::runner

@@ -6,7 +6,7 @@
 
 namespace fftcheck::reports {
 
-/// report.html: one offline file with no scripts, whose size does not grow with the number of results.
+/// Writes report.html, which is one offline file with no scripts. Its size does not grow with the number of results.
 void writeHtml(const Report& report, std::ostream& out);
 
 } // namespace fftcheck::reports

@@ -4,12 +4,12 @@
 
 namespace fftcheck::reports {
 
-// The pieces of an offline page with no scripts. All text is escaped.
+// These functions make the pieces of an offline page with no scripts. They escape all text.
 
-/// Everything before the page's content.
+/// Returns everything that comes before the page's content.
 std::string htmlHead(const std::string& title);
 std::string htmlElement(const char* tag, const std::string& text);
-/// The headings are the first row if `headed`, and else the first column.
+/// Returns a table whose headings are the first row if `headed` is true, and otherwise the first column.
 std::string htmlTable(const std::vector<Strings>& rows, bool headed = true);
 
 } // namespace fftcheck::reports

@@ -8,11 +8,11 @@ namespace fftcheck::reports {
 
 constexpr int reportSchema = 1;
 
-/// report.json, with one result to a line. docs/command-line.md describes it.
+/// Writes report.json, with one result to a line. docs/command-line.md describes the format.
 void writeJsonReport(const Report& report, std::ostream& out);
-/// Throws BadInput, naming `file`, if the text is damaged or of a newer schema.
+/// Parses the text of a report.json. It throws BadInput, naming `file`, if the text is damaged or of a newer schema.
 Report parseJsonReport(const std::string& text, const std::string& file);
-/// Only its "environment", with each backend's facts or why it cannot run.
+/// Returns only the report's "environment" object, which gives each backend's facts or says why it cannot run.
 std::string environmentJson(const Report& report);
 
 } // namespace fftcheck::reports

@@ -12,15 +12,15 @@ namespace {
 struct TestCase {
     std::string suite;
     std::string name;
-    /// "failure", "error", "skipped", or empty for a pass.
+    /// The outcome is "failure", "error" or "skipped". It is empty for a pass.
     std::string outcome;
     std::string message;
     std::string details;
-    /// What a reader should know of a test, whatever its outcome.
+    /// The remarks say what a reader should know of the test, whatever its outcome.
     std::string remarks;
 };
 
-/// The results of one property on one backend.
+/// A group gathers the results of one property on one backend.
 class Group {
 public:
     void add(const Report& report, const Result& result) {
@@ -58,7 +58,8 @@ private:
     std::map<std::string, std::size_t> _remarks;
 };
 
-/// The verdict leads, then the properties that fail, then the user's cases that a known defect spoils.
+/// Returns the report's tests. The verdict comes first, then the properties that fail, then the user's cases that a
+/// known defect spoils, and then the other properties.
 std::vector<TestCase> testsOf(const Report& report) {
     const Verdict& verdict = report.verdict;
     std::vector<TestCase> tests{{"run", "verdict", verdict.status == ExitStatus::doesNotConform ? "failure" : "",

@@ -5,9 +5,9 @@
 
 namespace fftcheck::reports {
 
-/// Safe as text or as a quoted attribute in XML and HTML. What XML cannot hold at all becomes U+FFFD.
+/// Makes the text safe as content or as a quoted attribute in XML and HTML. What XML cannot hold at all becomes U+FFFD.
 std::string escapedForMarkup(std::string_view text);
-/// Safe within a line or a table cell.
+/// Makes the text safe within a line or a table cell of Markdown.
 std::string escapedForMarkdown(std::string_view text);
 
 } // namespace fftcheck::reports

@@ -6,11 +6,11 @@
 
 namespace fftcheck::reports {
 
-/// A scatter plot on two logarithmic axes, as inline SVG. Points that fall together are drawn once, so its size does
-/// not grow with their number.
+/// Draws a scatter plot on two logarithmic axes, as inline SVG. Points that fall together are drawn once, so the plot's
+/// size does not grow with their number.
 class Scatter {
 public:
-    /// From 10^least to 10^most. Values beyond are drawn at the edge.
+    /// An axis runs from 10^least to 10^most. Values beyond that range are drawn at the edge.
     struct Axis {
         std::string label;
         int least;
@@ -20,7 +20,7 @@ public:
     Scatter(Axis x, Axis y) : _x(std::move(x)), _y(std::move(y)) {}
 
     void add(double x, double y, bool alarming);
-    /// With a labelled line from the left edge at `lineLeft` to the right edge at `lineRight`.
+    /// Returns the plot, with a labelled line from the left edge at `lineLeft` to the right edge at `lineRight`.
     std::string svg(const std::string& title, const std::string& lineLabel, double lineLeft, double lineRight) const;
 
 private:

@@ -4,7 +4,8 @@
 
 namespace fftcheck::reports {
 
-/// Rows in aligned columns, a line each. Columns that hold only numbers below the first row are set to the right.
+/// Lays the rows out in aligned columns, one row to a line. Columns that hold only numbers below the first row are set
+/// to the right.
 std::string tableText(const std::vector<Strings>& rows, std::string_view indent = "");
 
 } // namespace fftcheck::reports

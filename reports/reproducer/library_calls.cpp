@@ -47,7 +47,7 @@ Strings cufftPlanning(const Case& c) {
                         dataType(in.element.complex), to, dataType(out.element.complex), c.batch, dataType(true))};
 }
 
-/// Compiles a callback that multiplies by its gain, and sets it on the plan.
+/// Returns code that compiles a callback which multiplies by its gain, and sets it on the plan.
 Strings cufftCallback(bool load, Element element) {
     const bool f64 = element.precision == Precision::f64;
     const std::string type = std::string(f64 ? "double" : "float") + (element.complex ? "2" : "");

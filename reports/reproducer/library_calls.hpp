@@ -4,12 +4,12 @@
 
 namespace fftcheck::reports {
 
-/// A library's part of a reproducer.
+/// These are the parts of a reproducer that depend on the library.
 struct LibraryCalls {
-    /// Follows the source's name on the command line.
+    /// These flags follow the source's name on the command line.
     std::string buildFlags;
     std::string includes;
-    /// The body of `void transform(Scalar* in, Scalar* out)`, which is called more than once.
+    /// This is the body of `void transform(Scalar* in, Scalar* out)`, which is called more than once.
     std::string transform;
 };
 
@@ -18,7 +18,8 @@ LibraryCalls opencvCalls(const Case& c);
 LibraryCalls fftwCalls(const Case& c);
 
 constexpr const char* opencvBuildFlags = "$(pkg-config --cflags opencv4) -lopencv_cudaarithm -lopencv_core";
-/// Declares `result` and `stream`, given a matrix `destination` and one named `source`.
+/// Returns code that declares `result` and `stream`. The code needs a matrix called `destination`, and another whose
+/// name is given by `source`.
 std::string opencvResultAndStream(const Case& c, const char* source);
 
 } // namespace fftcheck::reports

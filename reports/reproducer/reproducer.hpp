@@ -4,16 +4,17 @@
 
 namespace fftcheck::reports {
 
-/// One source file that needs only the library under test, checks itself, and exits non-zero on the defect.
+/// A reproducer is one source file that needs only the library under test, checks itself, and exits with a non-zero
+/// status on the defect.
 struct Reproducer {
-    /// ".cu" or ".cpp"
+    /// The extension is ".cu" or ".cpp".
     std::string extension;
     std::string source;
 };
 
-/// Why there can be none for this case and backend; empty when there can.
+/// Says why there can be no reproducer for this case and backend. The text is empty if there can be one.
 std::string whyNoReproducer(const Case& c, const std::string& backend);
-/// With `crossTalk`, it also puts NaN in one member of the batch.
+/// Makes the case's reproducer. With `crossTalk`, the program also puts NaN in one member of the batch.
 Reproducer makeReproducer(const Case& c, const std::string& backend, bool crossTalk);
 
 } // namespace fftcheck::reports

@@ -4,7 +4,7 @@
 
 namespace fftcheck::reports {
 
-/// The reproducer of a `mul` or `conv` case, which only OpenCV has.
+/// Returns the reproducer of a `mul` or `conv` case. Only OpenCV has these operations.
 std::string twoOperandProgram(const Case& c);
 
 } // namespace fftcheck::reports

@@ -7,10 +7,10 @@
 
 namespace fftcheck::runner {
 
-/// Owns a file descriptor.
+/// This class owns a file descriptor, and closes it when it is destroyed.
 class FileDescriptor {
 public:
-    /// Throws, naming `what`, if the call that gave `number` failed.
+    /// Takes over the descriptor. It throws std::system_error, naming `what`, if the call that gave `number` failed.
     FileDescriptor(int number, const std::string& what) : _number(number) {
         if (number < 0) {
             throw std::system_error(errno, std::generic_category(), what);

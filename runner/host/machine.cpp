@@ -15,7 +15,7 @@ namespace fftcheck::runner {
 namespace fs = std::filesystem;
 namespace {
 
-/// The rest of the first line that starts with `key`.
+/// Returns the rest of the first line that starts with `key`.
 std::string valueAfter(const std::string& text, const std::string& key) {
     for (const auto& line : split(text, "\n")) {
         if (startsWith(line, key)) {
@@ -124,7 +124,7 @@ Facts Machine::facts() const {
 
 Facts Machine::jetsonFacts() const {
     Facts facts;
-    // Like "# R36 (release), REVISION: 4.3, GCID: ...". A container may not have the file.
+    // The line looks like "# R36 (release), REVISION: 4.3, GCID: ...". A container may not have the file.
     const std::string line = split(read("etc/nv_tegra_release"), "\n").front();
     const Strings atRevision = split(line, "REVISION:");
     if (startsWith(line, "# R") && atRevision.size() == 2) {

@@ -7,25 +7,25 @@
 
 namespace fftcheck::runner {
 
-/// What the system's files say of this machine. It never touches CUDA. Tests give it another root.
+/// This class reads what the system's files say of the machine. It never touches CUDA. Tests give it another root.
 class Machine {
 public:
     explicit Machine(std::filesystem::path root = "/") : _root(std::move(root)) {}
 
     /// No CUDA error code proves that there is no GPU, so this looks for the hardware itself.
     bool hasNvidiaGpu() const;
-    /// Within the affinity mask and any cgroup quota.
+    /// Returns the number of cores that the affinity mask and any cgroup quota allow.
     int usableCores() const;
-    /// Within any cgroup limit.
+    /// Returns the bytes of memory that are available, within any cgroup limit.
     Index availableMemory() const;
     Facts facts() const;
 
 private:
-    /// Board, L4T, JetPack and power mode; none on any other machine.
+    /// Returns a Jetson's board, L4T release, JetPack release and power mode. Any other machine has no such facts.
     Facts jetsonFacts() const;
-    /// Empty when there is no such file.
+    /// Returns the text of a file under the root. The text is empty if there is no such file.
     std::string read(const std::filesystem::path& path) const;
-    /// This process's cgroup folder for the controller, and those above it.
+    /// Returns this process's cgroup folder for the controller, and the folders above it.
     std::vector<std::filesystem::path> cgroupFolders(const std::string& controller) const;
 
     std::filesystem::path _root;

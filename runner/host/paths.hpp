@@ -4,16 +4,17 @@
 
 namespace fftcheck::runner {
 
-/// The worker and the backends' modules, found relative to the running program.
+/// Returns the folder of the worker and the backends' modules, which is found relative to the running program.
 std::filesystem::path moduleFolder();
 std::filesystem::path builtInFixturesFolder();
-/// The table of cuFFT's releases that ships with fftcheck.
+/// Returns the path of the table of cuFFT's releases that ships with fftcheck.
 std::filesystem::path builtInReleaseTable();
-/// FFTCHECK_CACHE_DIR, else XDG's folder, else a temporary one; made if it is missing.
+/// Returns FFTCHECK_CACHE_DIR, or else a folder in the XDG cache, or else a temporary one. The folder is made if it is
+/// missing.
 std::filesystem::path cacheFolder();
-/// Makes the folder if it is missing. Returns why files cannot be put in it; empty when they can.
+/// Makes the folder if it is missing, and says why files cannot be put in it. The text is empty if they can.
 std::string whyNotWritable(const std::filesystem::path& folder);
-/// Empty when it is not set.
+/// Returns the variable's value, which is empty if the variable is not set.
 std::string environmentVariable(const char* name);
 
 } // namespace fftcheck::runner

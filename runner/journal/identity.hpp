@@ -5,14 +5,14 @@
 
 namespace fftcheck::runner {
 
-// Results may be joined, by --resume or by merge, only where these are equal.
+// Results may be joined, by --resume or by merge, only if their selections and their library identities are equal.
 
-/// Everything but the shard that decides which checks a run makes. Fixtures are no part of it, since results are
-/// judged again when they are joined.
+/// Describes everything that decides which checks a run makes, except the shard. Fixtures are no part of it, since
+/// results are judged again when they are joined.
 std::string selectionOf(const RunOptions& options);
-/// The library, GPU model and driver, from a backend's facts.
+/// Names the library's version, the GPU model and the driver, from a backend's facts.
 std::string libraryIdentity(const Facts& facts);
-/// An identity for people to read, in which cuFFT's version has its CUDA release.
+/// Rewrites an identity for people to read, so that cuFFT's version comes with its CUDA release.
 std::string identityText(const std::string& identity);
 
 } // namespace fftcheck::runner

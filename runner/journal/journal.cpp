@@ -38,7 +38,7 @@ void Journal::readBack() {
             _damagedLines.push_back(number);
         }
         if (_reader.eof()) {
-            appendLine(""); // a full disk or a power cut left the last line without its end
+            appendLine(""); // A full disk or a power cut left the last line without its end.
         }
     }
 }

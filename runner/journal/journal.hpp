@@ -9,10 +9,10 @@
 
 namespace fftcheck::runner {
 
-/// Keeps other runs out of a report folder, by a lock on its journal.
+/// A lock on the journal keeps other runs out of a report folder.
 class FolderLock {
 public:
-    /// Thrown while another run is writing to the folder.
+    /// This is thrown if another run is writing to the folder.
     struct InUse : BadInput {
         using BadInput::BadInput;
     };
@@ -21,22 +21,22 @@ public:
     explicit FolderLock(const std::filesystem::path& folder);
 
     static std::filesystem::path journalIn(const std::filesystem::path& folder) { return folder / "journal.jsonl"; }
-    /// The journal, open for appending.
+    /// Returns the descriptor of the journal, which is open for appending.
     int file() const { return _file.get(); }
 
 private:
     FileDescriptor _file;
 };
 
-/// journal.jsonl: each result, and each finding of a check that is not over, as a line of JSON written as it arrives,
-/// so that a killed run loses nothing.
+/// The journal, journal.jsonl, holds each result, and each finding of a check that is not over, as a line of JSON. Each
+/// line is written as it arrives, so that a killed run loses nothing.
 class Journal {
 public:
-    /// Starts afresh, unless `resume`.
+    /// Opens the folder's journal, and empties it unless `resume` is true.
     Journal(const std::filesystem::path& folder, bool resume);
 
     const std::string& path() const { return _path; }
-    /// The numbers of the lines that could not be read.
+    /// Returns the numbers of the lines that could not be read.
     const std::vector<std::size_t>& damagedLines() const { return _damagedLines; }
 
     /// Notes something that the results depend on. If the run being resumed noted it too, it returns that value.
@@ -44,11 +44,12 @@ public:
     void append(const Result& result);
     void appendUnfinished(const Result& soFar);
 
-    /// What the run being resumed found. It is empty if the check is still to do, and each is given once.
+    /// Returns the result that the run being resumed found, or nothing if the check is still to do. Each result is
+    /// given only once.
     std::optional<Result> takeFinished(std::uint64_t key);
     /// Adds to a new result whatever an unfinished try at the same check saw, and forgets that try.
     void addUnfinished(Result& result);
-    /// The backends that have results which were not taken.
+    /// Returns the backends that have results which have not been taken.
     Strings backendsWithResults() const;
     /// Gives all that is left of one backend, in the journal's order: finished results, then unfinished ones.
     void takeRest(const std::string& backend, const std::function<void(Result, bool finished)>& take);
@@ -56,7 +57,7 @@ public:
 private:
     struct Place {
         std::streamoff start;
-        /// An index into `_backends`.
+        /// This is an index into `_backends`.
         std::size_t backend;
     };
 

@@ -5,8 +5,9 @@
 
 namespace fftcheck::runner {
 
-/// Joins all the shards of one run, each given with its name for errors, and judges every result again by the fixtures
-/// of `options`. Throws BadInput if a shard is missing, repeated, or from another run or another set of libraries.
+/// Joins all the shards of one run, and judges every result again by the fixtures of `options`. Each shard comes with a
+/// name for error messages. It throws BadInput if a shard is missing, repeated, or from another run or another set of
+/// libraries.
 Report mergeShards(std::vector<std::pair<std::string, Report>> shards, RunOptions options);
 
 } // namespace fftcheck::runner

@@ -8,9 +8,9 @@ namespace fftcheck::runner {
 // These note in the journal what a run's results depend on. If the journal is being resumed, they throw BadInput
 // unless it was the same then, and add to the report's notices whatever could not be confirmed.
 
-/// For the report's selection, shard, backends, host and start.
+/// Pins the report's selection, shard, backends, host and starting time.
 void pinRun(Journal& journal, Report& report, const Strings& backends);
-/// For a backend's library, GPU and driver.
+/// Pins a backend's library, GPU and driver.
 void pinBackend(Journal& journal, Report& report, const BackendRecord& backend);
 
 } // namespace fftcheck::runner

@@ -6,7 +6,7 @@
 
 namespace fftcheck::runner {
 
-/// How many workers and how much work fit in this machine's memory.
+/// A budget says how many workers and how much work fit in this machine's memory.
 class Budget {
 public:
     /// `facts` are the backend's, taken with one worker running.
@@ -14,15 +14,15 @@ public:
 
     int workers() const { return _workers; }
     bool onGpu() const { return _idleWorker.device > 0; }
-    /// Whether so many workers can hold jobs that together need `jobs`.
+    /// Says whether so many workers can hold jobs that together need `jobs`.
     bool fits(Footprint jobs, int workers) const;
-    /// Why a job is too large even alone.
+    /// Says why a job is too large even when it runs alone.
     std::string shortage(Footprint job) const;
 
 private:
     Footprint _idleWorker;
     Footprint _available;
-    /// For host and device together.
+    /// This is the limit for the host and the device together.
     Index _total;
     int _workers = 1;
 };

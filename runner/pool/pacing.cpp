@@ -9,7 +9,8 @@ bool needsLittleHostWork(const Job& job) {
 }
 
 double secondsUntilNextStart(const std::vector<RunningJob>& running) {
-    // Longer than sharing the GPU can make a light job. Otherwise sharing would look like a reason for more of it.
+    // Sharing the GPU cannot make a light job take this long. With a shorter time, sharing would look like a reason for
+    // more of it.
     constexpr double compilingSeconds = 0.05;
     double wait = 0;
     std::size_t heldUp = 0;
@@ -17,7 +18,7 @@ double secondsUntilNextStart(const std::vector<RunningJob>& running) {
         wait = std::max(wait, quickSeconds - job.seconds);
         heldUp += job.seconds >= (job.light ? compilingSeconds : quickSeconds) ? 1 : 0;
     }
-    // The more are held up, the likelier that the others will turn out to be, and the less the GPU is what limits.
+    // The more jobs are held up, the likelier it is that the others will be too, and the less the GPU is the limit.
     constexpr std::size_t mostlyHeldUp = 6;
     if (running.size() - heldUp > 2 * heldUp) {
         return quickSeconds;

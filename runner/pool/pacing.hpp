@@ -10,7 +10,7 @@ namespace fftcheck::runner {
 /// A job that ends within this time was mostly the driver's work.
 constexpr double quickSeconds = 0.003;
 
-/// Whether the host has so little to do for the job that only compiling could make it slow.
+/// Says whether the host has so little to do for the job that only compiling could make it slow.
 bool needsLittleHostWork(const Job& job);
 
 struct RunningJob {
@@ -18,7 +18,7 @@ struct RunningJob {
     bool light;
 };
 
-/// Zero if another job should start on the GPU now; else how soon to ask again.
+/// Returns zero if another job should start on the GPU now, and otherwise how soon to ask again.
 double secondsUntilNextStart(const std::vector<RunningJob>& running);
 
 } // namespace fftcheck::runner

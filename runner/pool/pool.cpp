@@ -10,7 +10,7 @@ Pool::Pool(ChosenBackend backend, WorkerOptions options) : _backend(std::move(ba
     if (!_backend.unavailable.empty()) {
         throw Unavailable(_backend.unavailable);
     }
-    std::signal(SIGCHLD, SIG_DFL); // if it was inherited as ignored, how a worker died would be lost
+    std::signal(SIGCHLD, SIG_DFL); // If SIGCHLD were inherited as ignored, we could not learn how a worker died.
     for (startWorkers(1, 1); !_workers.front().ready;) {
         awaitWorkers(HUGE_VAL);
     }
@@ -67,7 +67,8 @@ void Pool::drain(std::deque<Task>& queue, int workers) {
             _workers.remove_if(isBusy);
             return;
         }
-        if (_stopped) { // what has begun is seen through, second tries included, or a hang would be lost
+        // Work that has begun is seen through, second tries included, or a hang would be lost.
+        if (_stopped) {
             const auto isFirstTry = [](const Task& task) { return task.firstTry.empty(); };
             queue.erase(std::remove_if(queue.begin(), queue.end(), isFirstTry), queue.end());
         }
@@ -149,7 +150,7 @@ void Pool::sendAhead(std::deque<Task>& queue) {
             send(worker, queue.front());
         }
         if (_budget->onGpu()) {
-            return; // so that any other runs dry
+            return; // Only one worker is sent jobs ahead, so that any other runs out of work.
         }
     }
 }
@@ -162,7 +163,7 @@ void Pool::send(Worker& worker, const Task& task) {
     worker.fresh = false;
     Job rest = (*_jobs)[task.job];
     rest.checks.erase(rest.checks.begin(), rest.checks.begin() + static_cast<Index>(task.nextCheck));
-    worker.process.channel().send(encodeJob(rest)); // if it has died, awaitWorkers finds out
+    worker.process.channel().send(encodeJob(rest)); // If the worker has died, `awaitWorkers` finds out.
 }
 
 void Pool::keepWorkers(std::size_t count) {

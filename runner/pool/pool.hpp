@@ -9,29 +9,30 @@
 
 namespace fftcheck::runner {
 
-/// The backend cannot run here. The message is the true cause.
+/// This is thrown if the backend cannot run here. The message gives the true cause.
 struct Unavailable : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Worker processes for one backend. A crash, a hang or a sticky error costs one case.
+/// A pool runs the worker processes of one backend. A crash, a hang or a sticky error costs only one case.
 class Pool {
 public:
-    /// Takes the index of the job and one of its results. After false, no other job is begun.
+    /// A receiver takes the index of a job and one of its results. Once it returns false, no other job is begun.
     using Receiver = std::function<bool(std::size_t, Result)>;
-    /// Takes the index of the job, and the findings so far of a check that is not over.
+    /// A listener takes the index of a job, and the findings so far of a check that is not over.
     using Listener = std::function<void(std::size_t, const Result&)>;
 
-    /// Starts one worker; more follow while there is work for them. Throws Unavailable.
+    /// Starts one worker, and more follow while there is work for them. It throws Unavailable if the backend cannot
+    /// run.
     Pool(ChosenBackend backend, WorkerOptions options);
     ~Pool() { keepWorkers(0); }
 
     const Facts& facts() const { return _facts; }
     const ChosenBackend& backend() const { return _backend; }
 
-    /// Gives one result for each check of each job, as they arrive. False if it ended early.
+    /// Gives the receiver one result for each check of each job, as they arrive. It returns false if it ended early.
     bool run(const std::vector<Job>& jobs, const Receiver& receiver, Listener listener = nullptr);
-    /// The result of each job's only check, in the jobs' order; fewer if it was interrupted.
+    /// Returns the result of each job's only check, in the jobs' order. The list is empty if the run was interrupted.
     std::vector<Result> runEach(const std::vector<Job>& jobs);
 
 private:
@@ -42,9 +43,9 @@ private:
         bool fresh = true;
         bool tainted = false;
         bool ended = false;
-        /// The one that it is running, then any that it was sent ahead.
+        /// The first task is the one that the worker is running. Any others were sent ahead.
         std::deque<Task> tasks;
-        /// Since it started, or began its current check.
+        /// This measures the time since the worker started, or since it began its current check.
         Stopwatch sinceCheck;
         Stopwatch sinceJob;
         bool lastJobWasQuick = false;
@@ -52,17 +53,17 @@ private:
         Task takeTask();
     };
 
-    // Giving out work: pool.cpp.
+    // These functions give out work, and are defined in pool.cpp.
     void drain(std::deque<Task>& queue, int workers);
     void startWorkers(std::size_t waitingTasks, int most);
-    /// True if a task could start and has no worker.
+    /// Gives tasks to idle workers, and returns true if another task could start but has no worker.
     bool assign(std::deque<Task>& queue);
     void send(Worker& worker, const Task& task);
     void sendAhead(std::deque<Task>& queue);
     double waitBeforeNextStart() const;
     void keepWorkers(std::size_t count);
 
-    // Hearing back: pool_events.cpp.
+    // These functions handle what comes back from the workers, and are defined in pool_events.cpp.
     void awaitWorkers(double mostSeconds);
     void hearAll(Worker& worker);
     void hearGreeting(Worker& worker, const std::string& line);
@@ -73,11 +74,12 @@ private:
     void label(const Task& task, Result& result) const;
     void handleSilence(Worker& worker, bool timedOut);
     void failedToStart(Worker& worker, const std::string& why);
-    /// The worker is lost, and the current check gets `result`.
+    /// Gives `result` to the current check of a task whose worker is lost.
     void abandon(Task task, Result result);
     void deliver(Task& task, Result result);
     void skipRest(Task task, const std::string& why);
-    /// `what` says how the first try ended. False if this was already the second.
+    /// Queues the task for a second try with nothing beside it, or returns false if this was already the second. `what`
+    /// says how the first try ended.
     bool tryAgainAlone(const Task& task, const std::string& what);
     double timeoutOf(const Worker& worker) const;
 
@@ -86,13 +88,13 @@ private:
     Facts _facts;
     std::optional<Budget> _budget;
     std::list<Worker> _workers;
-    /// Lowered when the machine turns out not to have room for another.
+    /// This is lowered when the machine turns out not to have room for another worker.
     int _mostWorkers = 1;
 
     const std::vector<Job>* _jobs = nullptr;
     const Receiver* _receiver = nullptr;
     Listener _listener;
-    /// What every try at each job's current check has seen, by the job's index.
+    /// This holds what every try at each job's current check has seen, by the job's index.
     std::map<std::size_t, Result> _seen;
     std::deque<Task> _together;
     std::deque<Task> _alone;

@@ -50,7 +50,7 @@ double Pool::timeoutOf(const Worker& worker) const {
 
 void Pool::awaitWorkers(double mostSeconds) {
     std::vector<pollfd> watched;
-    double seconds = std::min(mostSeconds, 0.25); // a signal may come just before poll, so look again soon
+    double seconds = std::min(mostSeconds, 0.25); // A signal may come just before ppoll, so we look again soon.
     for (const Worker& worker : _workers) {
         watched.push_back({worker.process.socket(), POLLIN, 0});
         watched.push_back({worker.process.output(), POLLIN, 0});
@@ -75,7 +75,8 @@ void Pool::awaitWorkers(double mostSeconds) {
             handleSilence(worker, !gone);
         }
         if (worker.ended) {
-            _together.insert(_together.begin(), worker.tasks.begin(), worker.tasks.end()); // sent ahead, never begun
+            // These tasks were sent ahead, and never begun.
+            _together.insert(_together.begin(), worker.tasks.begin(), worker.tasks.end());
         }
     }
     _workers.remove_if([](const Worker& worker) { return worker.ended; });
@@ -143,7 +144,7 @@ void Pool::hearResult(Worker& worker, Result result) {
     if (doubtful != result.findings.end() && tryAgainAlone(task, doubtful->message)) {
         worker.takeTask();
         worker.sinceCheck = {};
-        // It goes on with the job's other checks, so it is kept only if there are none.
+        // The worker would go on with the job's other checks, so it is kept only if there are none.
         worker.ended = !isLastCheck || worker.tainted || result.has(Symptom::strayWrite);
     } else if (result.brokenOff && startsWith(result.note, shortageNote) && tryAgainAlone(task, result.note)) {
         worker.takeTask();

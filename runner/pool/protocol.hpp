@@ -11,7 +11,7 @@ namespace fftcheck::runner {
 
 constexpr int workerSocket = 3;
 
-/// The first character of each line that a worker sends after its greeting.
+/// A tag is the first character of each line that a worker sends after its greeting.
 enum class Tag : char {
     /// The current check's result follows, as JSON.
     result = 'R',
@@ -23,7 +23,7 @@ enum class Tag : char {
 
 struct Greeting {
     Facts facts;
-    /// Why the backend cannot run; empty when it can.
+    /// This says why the backend cannot run. It is empty if the backend can run.
     std::string error;
 };
 
@@ -33,19 +33,19 @@ Greeting decodeGreeting(const std::string& line);
 std::string encodeJob(const Job& job);
 Job decodeJob(const std::string& line);
 
-/// One end of the socket. It does not own the descriptor.
+/// A channel is one end of the socket. It does not own the descriptor.
 class LineChannel {
 public:
     explicit LineChannel(int socket) : _socket(socket) {}
 
-    /// False if the other end is gone.
+    /// Sends a line, and returns false if the other end is gone.
     bool send(const std::string& line) const;
     bool send(Tag tag, const std::string& json) const { return send(static_cast<char>(tag) + json); }
-    /// Waits for more bytes. False if the other end is gone.
+    /// Waits for more bytes, and returns false if the other end is gone.
     bool receive();
     /// Takes the bytes that have already arrived.
     void receiveRest();
-    /// The next whole line received, if there is one. A line longer than any message is given in parts.
+    /// Returns the next whole line received, if there is one. A line longer than any message is given in parts.
     std::optional<std::string> takeLine();
 
 private:

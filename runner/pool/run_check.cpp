@@ -29,7 +29,7 @@ void runAndCatch(properties::Trial& trial, const properties::Check& check) {
             result.breakOff(fmt::format("{}: {}", shortageNote, error.what()));
         } else {
             if (mayBePassingShortage(finding)) {
-                result.listener = nullptr; // it is no finding until a second try agrees
+                result.listener = nullptr; // It is not a finding until a second try agrees.
             }
             result.add(finding);
         }
@@ -58,7 +58,7 @@ Result runCheck(properties::Trial& trial, const std::string& name, const std::fu
     const properties::Check& check = fixtures::checkNamed(name);
     trial.begin(check);
     trial.result.listener = listener;
-    errno = 0; // so that a crash can be told from a failed allocation
+    errno = 0; // Clearing errno lets a crash be told from a failed allocation.
     runAndCatch(trial, check);
     trial.result.listener = nullptr;
     return trial.result;

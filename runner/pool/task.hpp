@@ -7,20 +7,20 @@
 
 namespace fftcheck::runner {
 
-/// What is left of a job.
+/// A task is what is left of a job.
 struct Task {
     std::size_t job;
     std::size_t nextCheck;
     Footprint footprint;
     bool alone = false;
-    /// What the first try at its current check ended in, if this is the second.
+    /// If this is the second try at the current check, this says how the first one ended.
     std::string firstTry;
 
-    /// Small enough to wait in a worker's queue, unbudgeted.
+    /// Says whether the task is small enough to wait in a worker's queue without being counted in the budget.
     bool mayBeSentAhead() const { return !alone && footprint.total() <= Index{8} << 20; }
 };
 
-/// Large jobs first, so that the run does not end waiting for one. The rest are scrambled, so that a run which is
+/// Puts large jobs first, so that the run does not end waiting for one. The rest are scrambled, so that a run which is
 /// cut short has seen every family, and workers seldom compile the same kernel side by side.
 inline void putInStartingOrder(std::deque<Task>& tasks) {
     const auto rank = [](const Task& task) {

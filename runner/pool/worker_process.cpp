@@ -26,7 +26,7 @@ Strings workerEnvironment(const ChosenBackend& backend, const WorkerOptions& opt
     for (char** variable = environ; *variable != nullptr; ++variable) {
         variables.emplace_back(*variable);
     }
-    variables.emplace_back("CUDA_CACHE_MAXSIZE=4294967296"); // the default is smaller than a tier's kernels
+    variables.emplace_back("CUDA_CACHE_MAXSIZE=4294967296"); // The default cache is too small for a tier's kernels.
     return variables;
 }
 
@@ -44,7 +44,7 @@ std::vector<char*> pointersTo(Strings& strings) {
     if (getppid() != parent) {
         _exit(1);
     }
-    setpgid(0, 0); // Ctrl-C is the parent's to handle
+    setpgid(0, 0); // Ctrl-C is the parent's to handle.
     const rlimit noCores{0, 0};
     setrlimit(RLIMIT_CORE, &noCores);
     dup2(output, STDOUT_FILENO);
@@ -85,7 +85,7 @@ WorkerProcess::WorkerProcess(const ChosenBackend& backend, const WorkerOptions& 
 
 void WorkerProcess::readOutput() {
     constexpr std::size_t mostKept = 400;
-    char bytes[1 << 16]; // as much as a pipe holds
+    char bytes[1 << 16]; // This is as much as a pipe holds.
     const ssize_t count = _output ? read(_output->get(), bytes, sizeof bytes) : -1;
     if (count == 0) {
         _output.reset();
@@ -101,7 +101,7 @@ bool WorkerProcess::hasEnded() const {
 
 void WorkerProcess::signalStop() const {
     if (_pid > 0) {
-        kill(-_pid, SIGKILL); // with whatever it started
+        kill(-_pid, SIGKILL); // This also kills whatever the worker started.
         kill(_pid, SIGKILL);
     }
 }
@@ -110,7 +110,7 @@ WorkerProcess::Ending WorkerProcess::stop() {
     if (_pid <= 0) {
         return {};
     }
-    signalStop(); // one that is already dying keeps its own status
+    signalStop(); // A worker that is already dying keeps its own status.
     int status = 0;
     while (waitpid(_pid, &status, 0) < 0 && errno == EINTR) {
     }

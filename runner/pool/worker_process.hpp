@@ -6,30 +6,31 @@
 
 namespace fftcheck::runner {
 
-/// The parent's hold on one worker. The worker dies with this object, and with the parent.
+/// The parent holds each worker through one of these objects. The worker dies with the object, and with the parent.
 class WorkerProcess {
 public:
     WorkerProcess(const ChosenBackend& backend, const WorkerOptions& options);
     ~WorkerProcess() { stop(); }
 
     int socket() const { return _socket->get(); }
-    /// The pipe that its stdout and stderr go to, or -1 once that has closed.
+    /// Returns the pipe that the worker's stdout and stderr go to, or -1 once that has closed.
     int output() const { return _output ? _output->get() : -1; }
     /// Empties the pipe, and keeps only the end of what the worker has printed.
     void readOutput();
-    /// Whether it has ended. Its socket does not tell, if a child that it forked still holds that.
+    /// Says whether the worker has ended. Its socket does not show that if a child that it forked still holds it open.
     bool hasEnded() const;
     LineChannel& channel() { return *_channel; }
-    /// Kills it without waiting, so that many can be torn down at once.
+    /// Kills the worker without waiting, so that many can be torn down at once.
     void signalStop() const;
 
     struct Ending {
-        /// By a signal from outside, which is how the kernel or a scheduler ends a process that takes too much.
+        /// This is true if a signal from outside ended the worker, which is how the kernel or a scheduler ends a
+        /// process that takes too much.
         bool killed;
-        /// With the last thing that it printed.
+        /// The description includes the last thing that the worker printed.
         std::string description;
     };
-    /// Ends it if it still runs, and says how it ended.
+    /// Ends the worker if it still runs, and says how it ended.
     Ending stop();
 
 private:

@@ -48,8 +48,8 @@ std::vector<ChosenBackend> chooseBackends(const RunOptions& options, const Machi
             }
             if (backend.inAuto == backends::BackendDescriptor::InAuto::main) {
                 add(backend.name, backend.onGpu == wantsGpu);
-            } else { // An extra one may be missing from the build. If it was built and a GPU is required, it must
-                     // start.
+            } else {
+                // An extra backend may be missing from the build. If it was built and a GPU is required, it must start.
                 add(backend.name, options.requireGpu && describeBackend(backend.name).unavailable.empty(), true);
             }
         }

@@ -6,7 +6,7 @@
 
 namespace fftcheck::runner {
 
-/// This is a backend that a run has chosen, as the parent knows it without loading it.
+/// The parent knows this much of a chosen backend without loading it.
 struct ChosenBackend {
     /// This is a built-in backend's name, or a plugin's path as the user gave it.
     std::string name;
@@ -15,13 +15,14 @@ struct ChosenBackend {
     /// This says why it cannot run, where that is known without trying.
     std::string unavailable;
     bool required = true;
-    /// `auto` added it beside the main backend, so `time` and `memory` leave it out.
+    /// This is true if `auto` added the backend beside the main one, in which case `time` and `memory` leave it out.
     bool secondary = false;
 };
 
-/// Takes a built-in backend's name or a module's path. Throws BadInput.
+/// Describes a backend, given a built-in one's name or a module's path. It throws BadInput if `name` is neither.
 ChosenBackend describeBackend(const std::string& name);
-/// Those named; else the GPU's if there is NVIDIA hardware, working or not; else the CPU's.
+/// Returns the backends that the user named. By default it chooses the GPU's if there is NVIDIA hardware, working or
+/// not, and otherwise the CPU's.
 std::vector<ChosenBackend> chooseBackends(const RunOptions& options, const Machine& machine);
 
 } // namespace fftcheck::runner

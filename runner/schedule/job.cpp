@@ -6,7 +6,7 @@
 namespace fftcheck::runner {
 namespace {
 
-/// What a cuFFT plan takes besides its buffers.
+/// Estimates the bytes that a cuFFT plan takes besides its buffers.
 Index planBytes(const Case& c, Index data) {
     // A real transform of odd length is done as a complex one.
     const Index complexData = c.isRealTransform() && c.shape.back() % 2 == 1 ? 2 * data : data;

@@ -4,22 +4,22 @@
 
 namespace fftcheck::runner {
 
-/// One case and the checks to make on it, which share a plan and a reference.
+/// A job is one case and the checks to make on it, which share a plan and a reference.
 struct Job {
     Case subject;
     Strings checks;
-    /// A founding size, or a case that the user named: the run is no check without it.
+    /// The run does not count as a check without a required job. Founding sizes and the user's cases are required.
     bool required = false;
-    /// It must be the first thing that its worker does.
+    /// If this is set, the job must be the first thing that its worker does.
     bool freshProcess = false;
     std::string exampleOf;
-    /// The part of the default timeout that does not grow with the size: a cold JIT cache on a busy machine.
+    /// This part of the default timeout does not grow with the size. It allows for a cold JIT cache on a busy machine.
     double secondsToCompile = 120;
-    /// The user named this case.
+    /// This is true if the user named the case.
     bool named = false;
 };
 
-/// Bytes, on top of what an idle worker holds.
+/// A footprint counts the bytes that work needs on top of what an idle worker holds.
 struct Footprint {
     Index host = 0;
     Index device = 0;
@@ -30,9 +30,9 @@ struct Footprint {
 
 /// Says whether, with --exclusive, nothing may run beside the job.
 bool needsWholeGpu(const Job& job);
-/// A generous guess at the job's peak.
+/// Returns a generous guess at the job's peak use of memory.
 Footprint footprintOf(const Job& job, bool onGpu);
-/// For one check: far more than a healthy library needs.
+/// Returns the seconds allowed for one check, which are far more than a healthy library needs.
 double defaultTimeout(const Job& job);
 
 } // namespace fftcheck::runner

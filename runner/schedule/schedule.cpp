@@ -74,7 +74,7 @@ void Schedule::add(Job job, std::vector<Job>& jobs, Repeats repeats) {
 
 void Schedule::addWithTiming(const Job& job, std::vector<Job>& jobs, Repeats repeats) {
     add(job, jobs, repeats);
-    // For `compare`.
+    // The timing is recorded for the `compare` command.
     if (_options.tier && ownsGpu() && job.required && job.subject.hasRightAnswer()) {
         add({job.subject, {fixtures::timeMeasurement().name}}, jobs, repeats);
     }

@@ -7,18 +7,19 @@
 
 namespace fftcheck::runner {
 
-/// Turns what the user asked for into one backend's jobs: only checks that apply, were chosen and fall in this
-/// shard, and none twice. They come in rounds, so that a million are never held at once.
+/// A schedule turns what the user asked for into one backend's jobs. They hold only checks that apply, were chosen and
+/// fall in this shard, and none twice. They come in rounds, so that a million are never held at once.
 class Schedule {
 public:
     /// `facts` are needed only of a plugin, for its name.
     Schedule(const RunOptions& options, const ChosenBackend& backend, const Facts& facts = {});
 
-    /// The checks in all that `nextRound` gives.
+    /// Returns the number of checks that `nextRound` gives over all its rounds.
     std::size_t planned() const { return _planned; }
-    /// The user's cases, the tier's and the fixtures' examples. Empty when there are no more.
+    /// Returns the next round of the user's cases, the tier's cases and the fixtures' examples. The round is empty when
+    /// there are no more.
     std::vector<Job> nextRound();
-    /// Cases that no earlier round had.
+    /// Draws a round of cases that no earlier round had.
     std::vector<Job> drawnRound();
 
 private:
@@ -36,10 +37,10 @@ private:
     Strings _chosenProperties;
     std::unordered_set<std::uint64_t> _scheduled;
     std::size_t _planned = 0;
-    /// For each of the user's cases, whether it has anything to run.
+    /// This says, for each of the user's cases, whether it has anything to run.
     std::vector<bool> _hasJobs;
     std::size_t _nextCase = 0;
-    /// The tier's and the fixtures', until they are given out.
+    /// The jobs of the tier and the fixtures wait here until they are given out.
     std::vector<Job> _ownJobs;
     std::uint64_t _drawnRounds = 0;
 };

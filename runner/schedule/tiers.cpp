@@ -16,7 +16,7 @@ const Strings bothWays{"accuracy", "round-trip"};
 const Strings basics{"accuracy", "round-trip", "fftshift", "memory"};
 const Strings withBatches{"accuracy", "batch-independence"};
 
-/// One number for each tier.
+/// This holds one number for each tier.
 using PerTier = std::array<Index, 3>;
 
 class TierBuilder {
@@ -63,7 +63,7 @@ public:
         }
     }
 
-    /// Each length has its own kernels, so these leave none out.
+    /// Each length has its own kernels, so the sweeps leave no length out.
     void addSweeps() {
         if (_api != Api::cufft && _api != Api::fftw) {
             return;
@@ -82,7 +82,7 @@ public:
 
     void addExtremes() {
         if (_api == Api::cufft && _tier == Tier::full) {
-            // Past 2^31 and 2^32 elements, by size and by batch.
+            // These cases go past 2^31 and 2^32 elements, by size and by batch.
             addListed({"r2c f32 46656x46080", "c2r f32 46656x46080", "c2c f32 46656x46080 inplace",
                        "r2c f64 46656x46080", "r2c f32 65536x65610", "c2r f32 65536x65610",
                        "c2c f32 65536x65610 inplace", "c2c f32 1292x1292x1292 inplace",
@@ -96,7 +96,7 @@ public:
             _jobs.push_back({{Kind::c2c, Precision::f32, {Index{1} << octave}}, {"optimal-size"}});
         }
         if (_api == Api::opencvGpu && _tier > Tier::smoke) {
-            // More rows than one dimension of a CUDA grid can cover.
+            // These cases have more rows than one dimension of a CUDA grid can cover.
             addListed({"c2c f32 600000 column", "c2c f32 600000 column scale", "r2c f32 1200000 column scale",
                        "c2c f32 600000x2 scale", "c2c f32 4 batch=600000", "mul f32 600000x2", "mul f32 2x600000"},
                       accuracyOnly);
@@ -158,7 +158,7 @@ private:
         }
     }
 
-    /// Every layout family on every kind.
+    /// Adds cases of this length that cross every layout family with every kind.
     void addCrossed(Index length) {
         for (const Kind kind : {Kind::c2c, Kind::r2c, Kind::c2r}) {
             for (int family = 1; family < properties::layoutFamilyCount; ++family) {

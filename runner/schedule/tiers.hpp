@@ -6,9 +6,10 @@
 
 namespace fftcheck::runner {
 
-/// Cases, each with the properties wanted on it whether or not they apply. The same on every machine.
+/// Returns the tier's cases, each with the properties wanted on it, whether or not they apply. The jobs are the same on
+/// every machine.
 std::vector<Job> tierJobs(Tier tier, Api api, std::uint64_t seed);
-/// Only the drawn cases, for a run that goes on for a time.
+/// Returns only the tier's drawn cases, for a run that goes on for a set time.
 std::vector<Job> drawnJobs(Tier tier, Api api, std::uint64_t seed);
 
 } // namespace fftcheck::runner

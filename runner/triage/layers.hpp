@@ -4,7 +4,7 @@
 
 namespace fftcheck::runner {
 
-/// The plain cuFFT transforms that OpenCV makes for a case; none for a product of spectra.
+/// Returns the plain cuFFT transforms that OpenCV makes for a case. A product of spectra has none.
 std::vector<Case> cufftEquivalents(const Case& c);
 
 /// Sets `layer` on the failures of a backend that wraps cuFFT. It is "cuFFT" if the equivalent transform shows the same

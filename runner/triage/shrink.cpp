@@ -11,9 +11,9 @@ namespace {
 
 constexpr std::size_t mostTries = 20000;
 constexpr double mostSeconds = 60;
-/// Such tries run one at a time, on an idle machine.
+/// Tries at a hang can have a short timeout, since they run one at a time on an idle machine.
 constexpr double secondsToSeeAHang = 5;
-/// Tried side by side. It is not the pool's size, so that the outcome is the same for any --jobs.
+/// This many cases are tried side by side. It is not the pool's size, so that the outcome is the same for any --jobs.
 constexpr std::size_t triesAtOnce = 48;
 
 } // namespace
@@ -34,7 +34,7 @@ void Shrinker::shrinkFailures(const std::vector<Result*>& failures) {
             bySize[{failureOf(*result), c.kind, is16Bit(c.precision)}].emplace(c.elements(), result);
         }
     }
-    std::multimap<std::pair<Index, Index>, Result*> byTurn; // within a turn, the commonest first
+    std::multimap<std::pair<Index, Index>, Result*> byTurn; // Within a turn, the commonest sort comes first.
     for (const auto& sort : bySize) {
         Index turn = 0;
         for (const auto& entry : sort.second) {

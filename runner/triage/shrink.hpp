@@ -4,8 +4,8 @@
 
 namespace fftcheck::runner {
 
-/// Finds the smallest case that fails as a given one does. It remembers every case that it has tried, so many
-/// failures with one cause cost little more than one.
+/// A shrinker finds the smallest case that fails as a given one does. It remembers every case that it has tried, so
+/// many failures with one cause cost little more than one.
 class Shrinker {
 public:
     Shrinker(Pool& pool, const std::vector<fixtures::Fixture>& fixtures) : _pool(pool), _fixtures(fixtures) {}
@@ -14,7 +14,7 @@ public:
     void shrinkFailures(const std::vector<Result*>& failures);
 
 private:
-    /// The symptom that makes a result fail, and the fixture that it is a regression of.
+    /// A failure is the symptom that makes a result fail, and the fixture that it is a regression of.
     using Failure = std::optional<std::pair<Symptom, std::string>>;
 
     static Failure failureOf(const Result& result);
@@ -25,7 +25,7 @@ private:
 
     Pool& _pool;
     const std::vector<fixtures::Fixture>& _fixtures;
-    /// By property and case.
+    /// The outcome of each try is kept here, by property and case.
     std::map<std::pair<std::string, std::string>, Failure> _tried;
     Stopwatch _clock;
 };

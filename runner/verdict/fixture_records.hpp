@@ -5,7 +5,7 @@
 
 namespace fftcheck::runner {
 
-/// How each fixture came out on `backend`: those that were asked for, and those that showed anyway.
+/// Says how the fixtures came out on `backend`. It covers those that were asked for, and those that showed anyway.
 std::vector<FixtureRecord> fixtureRecords(const RunOptions& options, const BackendRecord& backend,
                                           const ResultList& results);
 

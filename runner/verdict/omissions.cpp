@@ -9,11 +9,11 @@ namespace {
 
 constexpr std::size_t mostListed = 1000;
 
-/// The user's cases on which no transform was tried. A backend may have no way to run one, as long as another has.
+/// Adds the user's cases on which no transform was tried. A backend may have no way to run one, as long as another has.
 void addUntriedCases(const RunOptions& options, const Report& report, Strings& omissions) {
     struct Attempt {
         bool transformed = false;
-        /// The number of the result that says why not, counted from 1.
+        /// This is the number of the result that says why the case is unsupported, counted from 1.
         std::uint32_t unsupportedAt = 0;
     };
     std::unordered_map<std::uint64_t, Attempt> attempts;

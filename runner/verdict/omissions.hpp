@@ -5,15 +5,17 @@
 
 namespace fftcheck::runner {
 
-/// What a run was meant to check and did not, where its counts alone would not show that.
+/// This class gathers what a run was meant to check and did not, where the run's counts alone would not show that.
 class Omissions {
 public:
-    /// Takes every result. `required` says that the run is no check without its case.
+    /// Takes note of a result, and must be given every one. `required` says that the run does not count as a check
+    /// without the result's case.
     void note(const Result& result, bool required);
     Strings list(const RunOptions& options, const Report& report) const;
 
 private:
-    /// The first few in the order of their text, whichever arrived first. Each has its reason.
+    /// This keeps the first skipped cases in the order of their text, whatever order they arrived in. Each has its
+    /// reason.
     std::map<std::string, std::string> _skipped;
     bool _moreSkipped = false;
 };

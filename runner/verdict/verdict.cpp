@@ -12,13 +12,13 @@ constexpr double leastShareOffered = 0.03;
 struct Coverage {
     std::size_t checked = 0;
     std::size_t unsupported = 0;
-    /// The tier's own checks, and those of them that the backend declined.
+    /// These count the tier's own checks, and those of them that the backend declined.
     std::size_t ofTier = 0;
     std::size_t declined = 0;
     std::string whyNot;
 };
 
-/// What the verdict needs to know of the results.
+/// These counts are what the verdict needs to know of the results.
 struct Counts {
     std::map<std::string, Coverage> coverage;
     std::size_t failures = 0;
@@ -53,7 +53,7 @@ Counts countsOf(const Report& report) {
     return counts;
 }
 
-/// "cufft and opencv (the reason)", joining those that share one.
+/// Returns a text such as "cufft and opencv (the reason)", in which neighbours that share a reason are joined.
 std::string withReasons(const std::vector<std::pair<std::string, std::string>>& unchecked) {
     Strings parts;
     for (auto first = unchecked.begin(); first != unchecked.end();) {
@@ -67,7 +67,7 @@ std::string withReasons(const std::vector<std::pair<std::string, std::string>>& 
     return join(parts, ", ");
 }
 
-/// Says why the backend's results are no check of it. It is empty if they are one.
+/// Says why the backend's results do not count as a check of it. The text is empty if they do.
 std::string omissionOf(const BackendRecord& backend, const Coverage& coverage) {
     const auto isBelow = [](std::size_t part, double share, std::size_t whole) {
         return static_cast<double>(part) < share * static_cast<double>(whole);
@@ -87,7 +87,7 @@ std::string omissionOf(const BackendRecord& backend, const Coverage& coverage) {
     return "";
 }
 
-/// The sentences that say which backends were checked, and which were not.
+/// Returns the sentences that say which backends were checked, and which were not.
 std::string backendsText(const Report& report, Counts& counts) {
     Strings checked;
     std::vector<std::pair<std::string, std::string>> unchecked;
@@ -116,7 +116,7 @@ std::string backendsText(const Report& report, Counts& counts) {
            (unchecked.empty() ? "" : fmt::format(" Not checked: {}.", withReasons(unchecked)));
 }
 
-/// A sentence or two for each known defect that spoils the user's cases, up to a few of them.
+/// Returns a sentence or two for each known defect that spoils the user's cases, up to a few of them.
 std::string affectedText(const std::vector<Affected>& all) {
     constexpr std::size_t mostTold = 3;
     std::string text;

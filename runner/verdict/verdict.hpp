@@ -6,7 +6,8 @@ namespace fftcheck::runner {
 
 constexpr const char* nothingChecked = "nothing was checked";
 
-/// Green means checked. `omissions` are the shortfalls that the results alone do not show.
+/// Returns the run's verdict, which says that it conforms only if it was really checked. `omissions` are the shortfalls
+/// that the results alone do not show.
 Verdict judge(const Report& report, Strings omissions);
 
 } // namespace fftcheck::runner

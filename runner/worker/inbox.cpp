@@ -28,7 +28,7 @@ bool Inbox::isWorthPreparing(const Job& job) const {
         const backends::Contract contract = _backend.contract(job.subject);
         return contract.inexpressible.empty() && contract.mayRefuse.empty();
     } catch (const std::exception&) {
-        return false; // the check will meet it again, and report it
+        return false; // The check will meet the same error again, and report it.
     }
 }
 

@@ -8,19 +8,20 @@
 
 namespace fftcheck::runner {
 
-/// A worker's jobs. `receiveAll` runs on a thread of its own, and works out right answers while a device is busy with
-/// the same job or the one before. It never plans or executes, so the library still sees one case at a time.
+/// An inbox holds a worker's jobs. `receiveAll` runs on a thread of its own, and works out right answers while a device
+/// is busy with the same job or the one before. It never plans or executes, so the library still sees one case at a
+/// time.
 class Inbox {
 public:
     struct Entry {
         Strings checks;
-        /// Null when the parent has gone.
+        /// The trial is null when the parent has gone.
         std::shared_ptr<properties::Trial> trial;
     };
 
     Inbox(backends::Backend& backend, bool exclusive) : _backend(backend), _exclusive(exclusive) {}
 
-    /// Returns when the parent has gone.
+    /// Receives jobs, and returns only when the parent has gone.
     void receiveAll(LineChannel parent);
     /// Waits for the next job.
     Entry take();

@@ -1,4 +1,4 @@
-// The process in which a library runs. Usage: fftcheck-worker MODULE DEVICE CUFFT exclusive|shared
+// A library runs in this process, which is started as `fftcheck-worker MODULE DEVICE CUFFT exclusive|shared`.
 
 #include "core/results/json.hpp"
 #include "core/support/shortage.hpp"
@@ -41,7 +41,8 @@ void answer(const Strings& checks, properties::Trial& trial, const LineChannel& 
         const Result result = runCheck(trial, check, tell);
         const bool faulted = result.has(Symptom::gpuFault);
         if (&check == &checks.back() && !faulted) {
-            trial.finish(); // first, so that a crash in destroying the plan counts against this case
+            // The trial is finished first, so that a crash in destroying the plan counts against this case.
+            trial.finish();
         }
         if (!parent.send(Tag::result, resultToJson(result)) || faulted) {
             _exit(0);
@@ -54,7 +55,7 @@ void serve(const Strings& arguments) {
     constexpr int largestReused = 16 << 20;
     mallopt(M_MMAP_THRESHOLD, largestReused);
     mallopt(M_TRIM_THRESHOLD, 4 * largestReused);
-    fcntl(workerSocket, F_SETFD, FD_CLOEXEC); // a program that the library starts has no business with it
+    fcntl(workerSocket, F_SETFD, FD_CLOEXEC); // A program that the library starts should not inherit the socket.
     const LineChannel parent(workerSocket);
     // Neither is ever destroyed: unloading CUDA takes longer than most jobs, and can hang.
     backends::Backend* backend = nullptr;
