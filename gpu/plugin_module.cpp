@@ -15,7 +15,7 @@ public:
     Facts facts() const override {
         Facts facts = _adapter.facts();
         facts.insert(deviceFacts().begin(), deviceFacts().end());
-        // So that the known defects of the cuFFT that it links to are not laid at the plugin's door.
+        // The cuFFT that the plugin links to is named, so that its known defects are not blamed on the plugin.
         if (const std::string path = _adapter.linkedLibrary("cufftGetProperty"); !path.empty()) {
             facts.merge(CufftApi(path).facts());
         }

@@ -5,7 +5,8 @@
 namespace fftcheck::reference {
 namespace {
 
-/// For each place along one axis of the result and each tap, where the image is read, or -1 past its end.
+/// Returns where the image is read for each place along one axis of the result and each tap. The entry is -1 past the
+/// image's end.
 std::vector<Index> sourcesAlong(Index imageLength, Index taps, Index blockLength) {
     const Index resultLength = imageLength - taps + 1;
     const Index step = blockLength - taps + 1;

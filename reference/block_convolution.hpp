@@ -5,11 +5,11 @@
 
 namespace fftcheck::reference {
 
-/// The size of the transforms by which cv::cuda::Convolution computes a `conv` case, a block at a time.
+/// Returns the size of the transforms by which cv::cuda::Convolution computes a `conv` case, a block at a time.
 Shape convolutionBlockShape(const Case& c);
 
-/// The start of the circular convolution of each such block with the kernel, in place of the part where the kernel
-/// fits. This is what the blocks give when the offset of a convolution is not allowed for.
+/// Returns the start of the circular convolution of each such block with the kernel, in place of the part where the
+/// kernel fits. This is what the blocks give when the offset of a convolution is not allowed for.
 Array blockwiseCircularConvolution(const Case& c, const Array& image, const Array& kernel);
 
 } // namespace fftcheck::reference

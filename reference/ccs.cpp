@@ -3,10 +3,10 @@
 namespace fftcheck::reference {
 namespace {
 
-/// Where a bin's parts stand in CCS.
+/// A place says where a bin's parts stand in CCS.
 struct Place {
     Index real;
-    /// Absent for a bin that is real.
+    /// A bin that is real has no imaginary part.
     std::optional<Index> imaginary;
     /// The bin is not stored itself: this is the place of its conjugate.
     bool conjugate;

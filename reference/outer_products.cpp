@@ -8,7 +8,7 @@ namespace {
 
 constexpr Index longestVector = Index{1} << 20;
 
-/// `n` itself, or two coprime factors of it, or nothing.
+/// Returns `n` itself if it is short enough for a vector, or else two coprime factors of it that are, or else nothing.
 Shape vectorLengths(Index n) {
     if (n <= longestVector) {
         return {n};
@@ -29,7 +29,8 @@ Shape vectorLengths(Index n) {
     return std::max(lengths[0], lengths[1]) <= longestVector ? lengths : Shape{};
 }
 
-/// Parts of +-1 and +-3: zero-mean and never zero. Seven such factors, summed four times, stay below 2^24.
+/// Returns values whose parts are +-1 and +-3, which have a mean of zero and are never zero. Products of seven such
+/// factors, summed four times, stay below 2^24.
 Array smallIntegers(Kind kind, Index length, std::uint64_t key) {
     const auto part = [&](Index i) { return static_cast<long double>(scramble(key + i) % 4) * 2 - 3; };
     return Array::generate({Precision::f64, true}, backends::OuterProductSum::terms * length, [&](Index i) {
@@ -48,8 +49,8 @@ backends::OuterProductSum::Factor factorOf(int coordinate, const Array& vectors)
     return {coordinate, vectors.size() / backends::OuterProductSum::terms, {values, values + vectors.size()}};
 }
 
-/// With x[n] = a[n mod p] * b[n mod q] for coprime p and q, X[k] = A[k/q mod p] * B[k/p mod q]: the prime factor
-/// algorithm. This reorders A so that k mod p indexes it.
+/// If x[n] = a[n mod p] * b[n mod q] for coprime p and q, then X[k] = A[k/q mod p] * B[k/p mod q], as in the prime
+/// factor algorithm. This function reorders A so that k mod p indexes it.
 Array reordered(const Array& spectra, Index p, Index q) {
     Array result(spectra.element(), spectra.size());
     for (Index i = 0; i < spectra.size(); ++i) {

@@ -6,13 +6,13 @@
 namespace fftcheck::reference {
 namespace {
 
-/// Random access to a stream of random numbers, so that threads give the same data as one loop.
+/// This class gives random access to a stream of random numbers, so that threads give the same data as one loop.
 class Randomness {
 public:
     Randomness(const Case& c, Index draw) : _key(scramble(scramble(scramble(c.data.seed) + draw) + c.points())) {}
 
     std::uint64_t bits(Index i) const { return scramble(_key + static_cast<std::uint64_t>(i) * 0x9e3779b97f4a7c15U); }
-    /// Uniform in (-1, 1), and never zero.
+    /// Returns a number that is uniform in (-1, 1), and never zero.
     double uniform(Index i) const { return (static_cast<double>(bits(i) >> 12) + 0.5) * 0x1p-51 - 1; }
 
 private:
@@ -48,7 +48,7 @@ Array pattern(const Case& c, const Layout& layout) {
         const PhaseRamp ramp(c.shape, layout.dims, pickPosition(c, 0), +1);
         return generate([&](Index i) { return amplitude * ramp(i); });
     }
-    case Input::constant: // not a power of two, whose sums would all be exact
+    case Input::constant: // The constant is not a power of two, whose sums would all be exact.
         return generate([&](Index /*i*/) { return Value(0.7L * amplitude); });
     case Input::image: {
         const long double greyLevel = c.precision == Precision::f16 ? amplitude / 256 : 1;

@@ -4,11 +4,11 @@
 
 namespace fftcheck::reference {
 
-// Index formulas for packed batches of arrays. They are written to be plainly right, not fast.
+// These index formulas work on packed batches of arrays. They are written to be plainly right, not fast.
 
 /// Moves the element at position k to k + `by`, around the ends, in each member of the batch.
 Array rotated(const Array& values, const Shape& shape, const Shape& by);
-/// The rotation that fftshift makes, floor(n/2), or that ifftshift makes.
+/// Returns the rotation that fftshift makes, which is floor(n/2), or the one that ifftshift makes if `inverse` is set.
 Shape fftshiftRotation(const Shape& shape, bool inverse);
 Array conjugated(const Array& values);
 /// Swaps the elements at k and -k.
@@ -19,10 +19,11 @@ Array mirrored(const Array& values, const Shape& shape);
 void forEachStoredPair(const Shape& shape, Index size, const std::function<void(Index, Index)>& visit);
 /// Makes a half spectrum that of a real signal of `shape`.
 void makeHermitian(Array& halfSpectrum, const Shape& shape);
-/// All the bins, from the half that a real transform keeps.
+/// Returns all the bins, given the half that a real transform keeps.
 Array fullSpectrum(const Array& halfSpectrum, const Shape& shape);
 
-/// exp(sign * 2 pi i * sum(k * position / n)) for each index k into `dims`, which is `shape` or its half spectrum.
+/// A phase ramp gives exp(sign * 2 pi i * sum(k * position / n)) for each index k into `dims`, which is `shape` or its
+/// half spectrum.
 class PhaseRamp {
 public:
     PhaseRamp(const Shape& shape, const Shape& dims, const Shape& position, int sign);

@@ -7,7 +7,7 @@
 namespace fftcheck::reference {
 namespace {
 
-/// Only where the whole kernel lies within the image.
+/// Convolves only where the whole kernel lies within the image.
 Array directConvolution(const Case& c, const Array& image, const Array& kernel) {
     const Shape dims = outputDims(c);
     const Array pixels = image.converted(Precision::f64);
@@ -37,8 +37,8 @@ Array directConvolution(const Case& c, const Array& image, const Array& kernel) 
 } // namespace
 
 Array rightTransform(const Case& c, const Array& input) {
-    // A large reference is the most that the host holds, so it is made in place. FFTW takes thrice as long to plan
-    // that.
+    // A large reference is the most that the host holds, so it is made in place. FFTW takes three times as long to plan
+    // a transform in place.
     const bool large = c.elements() >= parallelThreshold;
     Case wide = plainCase(c);
     wide.precision = referencePrecision(c.precision);

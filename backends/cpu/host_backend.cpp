@@ -43,7 +43,7 @@ void HostBackend::shift(const std::byte* in, std::byte* out, const Shape& shape,
 
 Index HostBackend::used() {
 #ifdef __SANITIZE_ADDRESS__
-    return static_cast<Index>(__sanitizer_get_current_allocated_bytes()); // it replaces the allocator
+    return static_cast<Index>(__sanitizer_get_current_allocated_bytes()); // AddressSanitizer replaces the allocator.
 #else
 #if __GLIBC_PREREQ(2, 33)
     const auto heap = mallinfo2();

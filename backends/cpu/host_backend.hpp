@@ -4,7 +4,7 @@
 
 namespace fftcheck::backends {
 
-/// What every backend that works in host memory has: buffers, fftshift, a heap meter and a copy.
+/// Every backend that works in host memory gets its buffers, fftshift, heap meter and copy from this class.
 class HostBackend : public Backend, private Shifter, private Meter, private Copier {
 public:
     using Backend::Backend;

@@ -57,7 +57,8 @@ private:
 void checkOptimalSize(Index n, Result& result) {
     const Index given = cv::getOptimalDFTSize(static_cast<int>(n));
     const Index wanted = nextSmooth(n, 5);
-    // It may give up, with a negative number, "very close to INT_MAX": from its last 5-smooth number on.
+    // OpenCV may give up, with a negative number, "very close to INT_MAX", which means from its last 5-smooth number
+    // on.
     const bool mayGiveUp = nextSmooth(n + 1, 5) > INT_MAX;
     if (given != wanted && !(given < 0 && mayGiveUp)) {
         const bool usable = given > n && nextSmooth(given, 5) == given;
@@ -69,7 +70,7 @@ void checkOptimalSize(Index n, Result& result) {
 } // namespace
 
 OpenCvCpuBackend::OpenCvCpuBackend() : HostBackend(descriptorOf("opencv-cpu")) {
-    cv::setNumThreads(0); // the pool already has a worker for each core
+    cv::setNumThreads(0); // The pool already has a worker for each core.
 }
 
 Facts OpenCvCpuBackend::facts() const { return opencvFacts(); }
@@ -89,7 +90,7 @@ bool OpenCvCpuBackend::play(Scenario scenario, const Case& c, Result& result) {
         return false;
     }
     for (const Index length : c.shape) {
-        // Its answers are a table: look at this length, and either side of each entry up to twice it.
+        // OpenCV answers from a table, so this looks at the length, and at either side of each entry up to twice it.
         for (Index n = length; n < std::min<Index>(2 * length, INT_MAX); n = nextSmooth(n, 5) + 1) {
             checkOptimalSize(n, result);
             checkOptimalSize(std::min<Index>(nextSmooth(n, 5), INT_MAX), result);

@@ -4,7 +4,7 @@
 
 namespace fftcheck::backends {
 
-/// cv::dft. Real transforms go through its CCS packing, as most programs' do.
+/// This backend calls cv::dft. Real transforms go through its CCS packing, as those of most programs do.
 class OpenCvCpuBackend final : public HostBackend, private Scenarios {
 public:
     OpenCvCpuBackend();

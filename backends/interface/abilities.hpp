@@ -6,36 +6,36 @@
 
 namespace fftcheck::backends {
 
-// What a backend may offer beyond planning and executing. Pointers are into its own buffers.
+// A backend may offer these abilities beyond planning and executing. All pointers are into its own buffers.
 
 class Shifter {
 public:
     virtual ~Shifter() = default;
-    /// fftshift, or ifftshift if `inverse`, of `batch` packed arrays, from one buffer to another.
+    /// Applies fftshift, or ifftshift if `inverse` is set, to `batch` packed arrays, from one buffer to another.
     virtual void shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
                        bool inverse) = 0;
 };
 
-/// What the library predicts for a work area before planning.
+/// The library predicts these sizes for a work area before planning.
 struct WorkEstimates {
-    /// cufftEstimate*, which has no form for 16-bit types or 64-bit sizes.
+    /// The rough size comes from cufftEstimate*, which has no form for 16-bit types or 64-bit sizes.
     std::optional<Index> rough;
-    /// cufftGetSize*
+    /// The refined size comes from cufftGetSize*.
     Index refined = 0;
 };
 
 class Meter {
 public:
     virtual ~Meter() = default;
-    /// Bytes in use. Only differences mean anything.
+    /// Returns the bytes in use. Only differences mean anything.
     virtual Index used() = 0;
-    /// Bytes free on a device; empty on the host.
+    /// Returns the bytes that are free on a device, or nothing on the host.
     virtual std::optional<Index> free() { return std::nullopt; }
-    /// Whether other processes move `used`.
+    /// Says whether other processes can change `used`.
     virtual bool shared() const = 0;
-    /// The smallest change in `used` that means something.
+    /// Returns the smallest change in `used` that means something.
     virtual Index step() const = 0;
-    /// Empty where the library has no work areas.
+    /// Returns nothing if the library has no work areas.
     virtual std::optional<WorkEstimates> estimate(const Case& /*c*/) { return std::nullopt; }
 };
 
@@ -46,20 +46,22 @@ public:
     virtual double timedCopy(const std::byte* from, std::byte* to, Index bytes) = 0;
 };
 
-/// A huge array, described by little data: the sum of `terms` products of one value from each factor.
+/// An outer product sum describes a huge array by little data. Each element is the sum of `terms` products of one value
+/// from each factor.
 struct OuterProductSum {
     struct Factor {
-        /// Which coordinate picks the value: 0 is the batch member, 1 the slowest axis. It is taken modulo `length`.
+        /// This coordinate picks the value: 0 is the batch member, and 1 is the slowest axis. The position along it is
+        /// taken modulo `length`.
         int coordinate;
         Index length;
-        /// terms * length values.
+        /// There are `terms * length` values.
         std::vector<std::complex<double>> values;
     };
     static constexpr int terms = 4;
     std::vector<Factor> factors;
 };
 
-/// Fills and compares arrays where they are, so that the host never holds them.
+/// This ability fills and compares arrays where they are, so that the host never holds them.
 class OuterProducts {
 public:
     virtual ~OuterProducts() = default;

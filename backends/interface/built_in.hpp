@@ -4,7 +4,7 @@
 
 namespace fftcheck::backends {
 
-/// Their order is the one in which they are run and listed.
+/// Returns the built-in backends in the order in which they are run and listed.
 const std::vector<BackendDescriptor>& builtInBackends();
 
 /// Returns the built-in backend of that name. Any other name is taken for the path of a plugin.

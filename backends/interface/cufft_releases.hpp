@@ -4,29 +4,30 @@
 
 namespace fftcheck::backends {
 
-/// One cuFFT that NVIDIA publishes as a Python wheel.
+/// A release is one cuFFT that NVIDIA publishes as a Python wheel.
 struct CufftRelease {
     std::string version;
-    /// The CUDA releases that ship it, such as 12.6.1 for CUDA 12.6 Update 1.
+    /// These CUDA releases ship it. They are written as 12.6.1 for CUDA 12.6 Update 1.
     Strings cuda;
-    /// The versions of the two libraries that it ships with. nvJitLink's is empty before CUDA 12.
+    /// It ships with these versions of nvJitLink and NVRTC. That of nvJitLink is empty before CUDA 12.
     std::string nvJitLink;
     std::string nvrtc;
-    /// The size of its wheel for x86-64, with those of the two libraries if it uses them.
+    /// This is the size of its wheel for x86-64, with those of the two libraries if it uses them.
     int megabytes;
 };
 
-/// The releases before the wheels, each as the start of cuFFT's version and the CUDA release that had it.
+/// Returns the releases before the wheels, each as the start of cuFFT's version and the CUDA release that had it.
 const std::vector<std::pair<std::string, std::string>>& cufftsBeforeWheels();
-/// Whether that version of cuFFT has LTO callbacks, for which it needs nvJitLink and NVRTC.
+/// Says whether that version of cuFFT has LTO callbacks, for which it needs nvJitLink and NVRTC.
 bool usesCompanions(const std::string& version);
 
-/// The oldest comes first.
+/// Returns the releases, with the oldest first.
 const std::vector<CufftRelease>& cufftReleases();
-/// The CUDA release of any cuFFT version, with or without its build number: "12.6" for 11.2.6.59. It is "unknown" for
-/// a version that fftcheck has not heard of.
+/// Returns the CUDA release of any cuFFT version, with or without its build number, such as "12.6" for 11.2.6.59. It
+/// returns "unknown" for a version that fftcheck has not heard of.
 std::string cudaOfCufft(const std::string& version);
-/// "11.2.6.59 (CUDA 12.6)". cuFFT's numbers are easily taken for CUDA's, so one is never shown without the other.
+/// Returns text such as "11.2.6.59 (CUDA 12.6)". cuFFT's numbers are easily taken for CUDA's, so one is never shown
+/// without the other.
 std::string cufftVersionText(const std::string& version);
 
 } // namespace fftcheck::backends

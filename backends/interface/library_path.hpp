@@ -9,7 +9,7 @@
 
 namespace fftcheck::backends {
 
-/// The file that a function was really loaded from, links resolved.
+/// Returns the file that a function was really loaded from, with links resolved.
 template <class Function> std::string libraryPathOf(Function* function) {
     Dl_info info{};
     if (dladdr(reinterpret_cast<void*>(function), &info) == 0) {
@@ -19,8 +19,8 @@ template <class Function> std::string libraryPathOf(Function* function) {
     return std::filesystem::weakly_canonical(info.dli_fname, ignored).string();
 }
 
-/// The version that the place of a libcufft.so tells, with its build number: from the file's name, or else from the
-/// record that pip keeps of a wheel. It is empty if neither tells.
+/// Returns the version of a libcufft.so, with its build number. It is taken from the file's name, or else from the
+/// record that pip keeps of a wheel. The text is empty if neither tells.
 inline std::string cufftVersionOfFile(const std::filesystem::path& library) {
     std::string named = split(library.filename().string(), ".so.").back();
     if (split(named, ".").size() == 4) {

@@ -103,7 +103,7 @@ PluginAdapter::PluginAdapter(const BackendDescriptor& descriptor, const BackendS
 }
 
 Facts PluginAdapter::facts() const {
-    // Its bytes are its version, so that --resume and merge never join the results of two builds.
+    // A digest of the plugin's file is its version, so that --resume and merge never join the results of two builds.
     std::ostringstream bytes;
     bytes << std::ifstream(_path, std::ios::binary).rdbuf();
     Facts facts{{"library", excerpt(_plugin.name)},
@@ -145,7 +145,7 @@ Contract PluginAdapter::contract(const Case& c) const {
             return 0;
         });
     }
-    // It is not told of offsets, so it has no other way to decline one.
+    // The plugin is not told of offsets, so an error is its only way to decline one.
     if (c.isRealTransform() && (c.kind == Kind::r2c ? c.in : c.out).offset % 2 != 0) {
         contract.mayRefuse = "a real pointer must be aligned as a complex one";
     }

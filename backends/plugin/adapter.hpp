@@ -6,14 +6,15 @@
 
 namespace fftcheck::backends {
 
-/// A user's plugin, in the terms of `Backend`. Buffers and meters come from the module that holds it.
+/// The adapter presents a user's plugin in the terms of `Backend`. Buffers and meters come from the module that holds
+/// it.
 class PluginAdapter final : private Shifter {
 public:
-    /// `settle` waits for all the work on the plugin's memory. It throws if the plugin lacks something.
+    /// `settle` waits for all the work on the plugin's memory. The constructor throws if the plugin lacks something.
     PluginAdapter(const BackendDescriptor& descriptor, const BackendSettings& settings, std::function<void()> settle);
 
     Facts facts() const;
-    /// The shared library from which the plugin gets `function`; empty if there is none.
+    /// Returns the shared library from which the plugin gets `function`. The text is empty if there is none.
     std::string linkedLibrary(const char* function) const;
     /// Returns the descriptor's limit, times the allowance that the plugin states.
     double limitOf(const Case& c) const;

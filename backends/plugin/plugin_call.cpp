@@ -14,8 +14,8 @@
 namespace fftcheck::backends {
 namespace {
 
-/// What this thread knows of forks during its call. The pipe's writing end is held only by the children, so it closes
-/// when the last of them ends or starts another program. A child that comes back writes to it.
+/// This holds what a thread knows of forks during its call. The pipe's writing end is held only by the children, so it
+/// closes when the last of them ends or starts another program. A child that comes back writes to it.
 struct Forks {
     bool watching = false;
     bool isChild = false;
@@ -35,7 +35,8 @@ void watchForks() {
 }
 
 void endIfReturnedTwice(const char* name) {
-    constexpr int millisecondsToComeBack = 1000; // a child that is still running by then is the plugin's helper
+    // A child that is still running after this time is the plugin's helper.
+    constexpr int millisecondsToComeBack = 1000;
     forks.watching = false;
     if (forks.pipe[0] < 0) {
         return;
@@ -83,7 +84,7 @@ void callPlugin(const char* name, const std::function<int()>& call) {
     if (thrown) {
         rethrowAsLibraryError(name, thrown);
     }
-    if (code != 0) { // its codes mean nothing to us, so any may stand for a shortage
+    if (code != 0) { // The plugin's codes mean nothing to us, so any may stand for a shortage.
         throw LibraryError(name, code, "the plugin's own", allocationFailed ? Shortage::yes : Shortage::ifMemoryIsLow);
     }
 }

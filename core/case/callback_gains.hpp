@@ -3,7 +3,8 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Our callbacks multiply by these. Powers of two cost no accuracy, and prove that each callback ran once.
+/// The load and store callbacks multiply by these gains. Powers of two cost no accuracy, and prove that each callback
+/// ran once.
 constexpr int loadCallbackGain = 2;
 constexpr int storeCallbackGain = 4;
 

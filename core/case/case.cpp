@@ -8,7 +8,7 @@ namespace fftcheck {
 inline namespace core {
 namespace {
 
-// Leaves room to count the bytes of several long double buffers in 63 bits.
+// This limit leaves room to count the bytes of several long double buffers in 63 bits.
 constexpr long double mostElements = 0x1p52L;
 
 long double wideProduct(const Shape& shape) {

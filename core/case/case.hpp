@@ -6,7 +6,8 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Three transforms, then the element-wise product of two spectra, and the convolution of an image with a kernel.
+/// The first three kinds are transforms. `mul` is the element-wise product of two spectra, and `conv` is the
+/// convolution of an image with a kernel.
 enum class Kind { c2c, r2c, c2r, mul, conv };
 FFTCHECK_NAMES(Kind, "c2c", "r2c", "c2r", "mul", "conv")
 
@@ -25,8 +26,8 @@ FFTCHECK_NAMES(Callback, "none", "load", "store", "both")
 enum class Destination { given, empty, resized, host };
 FFTCHECK_NAMES(Destination, "given", "empty", "resized", "host")
 
-/// One side's layout as the case states it, counted in that side's elements. Stating a stride, distance or
-/// embed at all selects cuFFT's advanced layout, so "istride=1" is not the same call as no stride.
+/// These options give one side's layout as the case states it, counted in that side's elements. Stating a stride,
+/// distance or embed at all selects cuFFT's advanced layout, so "istride=1" is not the same call as no stride.
 struct SideOptions {
     std::optional<Index> stride;
     std::optional<Index> dist;

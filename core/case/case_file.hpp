@@ -7,7 +7,8 @@
 namespace fftcheck {
 inline namespace core {
 
-/// One case or range to a line; `#` starts a comment. Its errors are BadInput, with the line's number.
+/// A case file has one case or range to a line, and `#` starts a comment. A bad line is reported as BadInput, with the
+/// line's number.
 class CaseFile {
 public:
     /// Reads the file and counts its cases, which is quick however long its ranges are.

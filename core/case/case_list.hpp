@@ -6,7 +6,7 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Cases kept as their text, which takes a tenth of the room.
+/// A case list keeps its cases as text, which takes a tenth of the room.
 class CaseList {
 public:
     void add(const Case& c) { _texts.add(caseText(c)); }

@@ -16,7 +16,7 @@ struct CaseOption : CaseField {
     /// Says whether the interface can express the value that the option has in the case.
     std::function<bool(Api, const Case&)> isOfferedBy;
     std::function<bool(const Case&)> isSet;
-    /// Sets the option from the text after '='. It throws BadInput.
+    /// Sets the option from the text after '='. It throws BadInput if the text is not a valid value.
     std::function<void(Case&, const std::string&)> parse;
     std::function<void(Case&)> reset;
 

@@ -20,7 +20,7 @@ struct Range {
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 
-/// Lower case, with "7716 × 5364" and "batch = 3" each closed up into one word.
+/// Returns the words in lower case, with "7716 × 5364" and "batch = 3" each closed up into one word.
 Strings normalisedWords(std::string_view text) {
     const std::string plain = join(split(join(split(lowercase(text), "×"), "x"), "\u00a0"), " ");
     Strings merged;

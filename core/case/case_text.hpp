@@ -7,19 +7,19 @@
 namespace fftcheck {
 inline namespace core {
 
-/// The canonical form: `KIND PRECISION SHAPE [OPTION...]`, defaults left out.
+/// Returns the canonical form, `KIND PRECISION SHAPE [OPTION...]`, with the defaults left out.
 std::string caseText(const Case& c);
 using CaseSink = std::function<void(const Case&)>;
 
-/// One case for each length of a range such as 2..4097. Throws BadInput.
+/// Gives `take` one case for each length of a range such as 2..4097. It throws BadInput if the text is malformed.
 void parseCases(std::string_view text, const CaseSink& take);
-/// How many cases parseCases would give, without making them. Throws BadInput.
+/// Returns how many cases parseCases would give, without making them. It throws BadInput if the text does not parse.
 Index countCases(std::string_view text);
-/// The most cases that the command line and its files may name together.
+/// The command line and its files may together name at most this many cases.
 constexpr Index mostNamedCases = 5'000'000;
 /// Throws BadInput if `count` is above `most`.
 void requireFewCases(Index count, Index most = mostNamedCases);
-/// As parseCases, where a range is an error.
+/// Parses one case as parseCases does, except that a range of several lengths is an error.
 Case parseCase(std::string_view text);
 
 } // namespace core

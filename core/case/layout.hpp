@@ -6,8 +6,8 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Where one side's elements lie in its buffer, with every default filled in. Element (x, y, z) of batch member b
-/// is at `offset + b*dist + ((x*embed[1] + y)*embed[2] + z)*stride`, counted in elements.
+/// A layout says where one side's elements lie in its buffer, with every default filled in. Element (x, y, z) of batch
+/// member b is at `offset + b*dist + ((x*embed[1] + y)*embed[2] + z)*stride`, counted in elements.
 struct Layout {
     Element element;
     Shape dims;
@@ -21,14 +21,14 @@ struct Layout {
 
     Index count() const { return product(dims) * batch; }
     Index rowCount() const { return count() / dims.back(); }
-    /// Where a row starts. Rows are counted through all batch members.
+    /// Returns where a row starts. Rows are counted through all batch members.
     Index rowStart(Index row) const;
-    /// The elements that a caller would allocate, including the padding after the last row.
+    /// Returns the number of elements that a caller would allocate, including the padding after the last row.
     Index extent() const;
     Index extentBytes() const { return extent() * element.bytes(); }
     Index offsetBytes() const { return offset * element.bytes(); }
     bool hasGaps() const { return extent() != offset + count(); }
-    /// Whether two elements share an address.
+    /// Says whether two elements share an address.
     bool overlaps() const;
 
     /// Copies packed values to their places in `buffer`.
@@ -40,9 +40,9 @@ Shape inputDims(const TransformSpec& c);
 Shape outputDims(const TransformSpec& c);
 Layout inputLayout(const TransformSpec& c);
 Layout outputLayout(const TransformSpec& c);
-/// The second input of `mul` and `conv`. It has the first one's padding and offset.
+/// Returns the layout of the second input of `mul` and `conv`. It has the first one's padding and offset.
 std::optional<Layout> operandLayout(const TransformSpec& c);
-/// Whether both sides of an in-place case start every row at the same byte, as libraries require.
+/// Says whether both sides of an in-place case start every row at the same byte, as libraries require.
 bool sidesCoincide(const TransformSpec& c);
 
 } // namespace core

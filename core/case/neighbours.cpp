@@ -10,7 +10,7 @@ namespace fftcheck {
 inline namespace core {
 namespace {
 
-// Each length has its own kernel, so a fault at one says little of the next: try them all, up to a point.
+// Each length has its own kernel, so a fault at one says little of the next. All are therefore tried, up to a point.
 constexpr Index lengthsTriedInFull = 300;
 constexpr Index countsTriedInFull = 8;
 
@@ -35,7 +35,7 @@ std::set<Index> smallerNumbers(Index n, Index triedInFull) {
     return smaller;
 }
 
-/// Within the limits that libraries document. A failure outside them would be another defect.
+/// Says whether the case is within the limits that libraries document. A failure outside them would be another defect.
 bool isPromised(const Case& c) {
     const Index realOffset = c.kind == Kind::r2c ? c.in.offset : c.kind == Kind::c2r ? c.out.offset : 0;
     return realOffset % 2 == 0 && (!is16Bit(c.precision) || isPowerOfTwo(c.points()));
@@ -116,7 +116,7 @@ void dropAxes(Neighbours& next, const Case& c) {
     next.add([](Case& n) { n.shape = {n.points()}; });
 }
 
-/// Every number in the case that is not a length of its shape.
+/// Returns a pointer to each number of the case's batch, layouts, kernel and block. The shape's lengths are left out.
 std::vector<Index*> countsOf(Case& c) {
     std::vector<Index*> counts{&c.batch};
     for (SideOptions* side : {&c.in, &c.out}) {

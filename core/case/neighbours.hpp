@@ -5,8 +5,8 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Well-formed cases of the same kind that are one step simpler than `c`, the boldest steps first.
-/// Following them always ends.
+/// Returns the well-formed cases of the same kind that are one step simpler than `c`, with the boldest steps first. A
+/// chain of such steps always ends.
 std::vector<Case> smallerNeighbours(const Case& c);
 
 } // namespace core

@@ -6,17 +6,17 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Sizes that libraries treat differently. A shape belongs to exactly one.
+/// Libraries treat these classes of size differently. A shape belongs to exactly one.
 enum class SizeClass { tiny, powerOfTwo, smooth, odd, smallPrime, largePrime, largeFactor, camera, other };
 FFTCHECK_NAMES(SizeClass, "tiny", "power-of-two", "7-smooth", "odd", "small-prime", "large-prime", "large-factor",
                "camera", "other")
 
 constexpr Index longestTinyLength = 16;
 
-/// Sensor and video frames, as rows by columns.
+/// Returns the sizes of sensor and video frames, as rows by columns.
 const std::vector<Shape>& cameraShapes();
 SizeClass sizeClassOf(Index length);
-/// A camera frame either way up, or else the class of the longest axis.
+/// Returns `camera` for a camera frame either way up, and otherwise the class of the longest axis.
 SizeClass sizeClassOf(const Shape& shape);
 
 } // namespace core

@@ -9,7 +9,7 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Wide enough to hold an element of any array exactly.
+/// A value is wide enough to hold an element of any array exactly.
 using Value = std::complex<long double>;
 
 struct Element {
@@ -18,17 +18,18 @@ struct Element {
 
     Index scalars() const { return complex ? 2 : 1; }
     Index bytes() const { return scalars() * scalarBytes(precision); }
-    /// The same sort of number in the reference's precision.
+    /// Returns the same sort of number in the reference's precision.
     Element wider() const { return {referencePrecision(precision), complex}; }
 };
 
-/// Packed real or complex numbers of one precision, chosen at run time. Starts uninitialised.
+/// An array holds packed real or complex numbers of one precision, which is chosen at run time. Its elements start
+/// uninitialised.
 class Array {
 public:
     Array() = default;
     Array(Element element, Index size) : _element(element), _size(size), _bytes(size * element.bytes()) {}
 
-    /// Element i is `valueAt(i)`, rounded. Large arrays are filled from several threads.
+    /// Makes an array whose element i is `valueAt(i)`, rounded. Large arrays are filled from several threads.
     template <class Function> static Array generate(Element element, Index size, const Function& valueAt) {
         Array array(element, size);
         parallelFor(size, 1, [&](Index first, Index last) {
@@ -56,9 +57,9 @@ public:
     Array copy() const { return fromBytes(_element, data(), byteSize()); }
     Array slice(Index first, Index count) const;
     Array converted(Precision precision) const;
-    /// In rows of `length` elements that start `pitch` elements apart. What lies between is uninitialised.
+    /// Converts into rows of `length` elements that start `pitch` elements apart. What lies between is uninitialised.
     Array converted(Precision precision, Index length, Index pitch) const;
-    /// The first `size` elements of the same memory, read as `element`.
+    /// Returns the first `size` elements of the same memory, read as `element`.
     Array reinterpreted(Element element, Index size) &&;
     bool sameBits(const Array& other) const;
     std::uint64_t digest() const { return digestOf(data(), byteSize()); }

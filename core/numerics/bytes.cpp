@@ -20,7 +20,7 @@ Bytes::Bytes(Index size) : _size(size) {
         throw std::bad_alloc();
     }
     if (large) {
-        madvise(data, size, MADV_HUGEPAGE); // page faults are most of the cost of filling a large buffer
+        madvise(data, size, MADV_HUGEPAGE); // Page faults are most of the cost of filling a large buffer.
     }
     _data.reset(static_cast<std::byte*>(data));
 }

@@ -9,7 +9,8 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Uninitialised host memory, aligned as a GPU's is. Zeroing it first would double the cost of a large case.
+/// This class owns uninitialised host memory, aligned as a GPU's is. Zeroing it first would double the cost of a large
+/// case.
 class Bytes {
 public:
     explicit Bytes(Index size = 0);
@@ -26,7 +27,8 @@ private:
     Index _size;
 };
 
-/// Scrambles a counter (the SplitMix64 finaliser). Integer arithmetic only, so the same on every machine.
+/// Scrambles a counter with the SplitMix64 finaliser. It uses only integer arithmetic, so the result is the same on
+/// every machine.
 constexpr std::uint64_t scramble(std::uint64_t x) {
     x += 0x9e3779b97f4a7c15U;
     x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9U;
@@ -34,7 +36,7 @@ constexpr std::uint64_t scramble(std::uint64_t x) {
     return x ^ (x >> 31);
 }
 
-/// Tells whether two results have the same bits without keeping both.
+/// Returns a digest, which tells whether two results have the same bits without the need to keep both.
 std::uint64_t digestOf(const void* data, Index size);
 inline std::uint64_t digestOf(const std::string& text) {
     return digestOf(text.data(), static_cast<Index>(text.size()));

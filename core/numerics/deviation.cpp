@@ -91,7 +91,7 @@ Deviation deviationOf(const Array& actual, const Array& expected, long double fa
     if (actual.size() != expected.size() || actual.element().complex != expected.element().complex) {
         throw std::logic_error("compared arrays of different sizes");
     }
-    std::map<Index, Deviation> parts; // merged in order, so that the sums repeat
+    std::map<Index, Deviation> parts; // The parts are merged in order, so that the sums repeat.
     std::mutex mutex;
     parallelFor(actual.size(), 1, [&](Index first, Index last) {
         const Deviation part = withScalarType(actual.element().precision, [&](auto got) {

@@ -5,10 +5,10 @@
 namespace fftcheck {
 inline namespace core {
 
-/// How far values are from the right ones.
+/// A deviation measures how far values are from the right ones.
 struct Deviation {
     Index count = 0;
-    /// Elements that are NaN or infinite; the sums leave them out.
+    /// This counts the elements that are NaN or infinite. `errorSquares` leaves them out.
     Index notFinite = 0;
     double errorSquares = 0;
     double expectedSquares = 0;
@@ -17,9 +17,9 @@ struct Deviation {
     double peak = 0;
 
     double rms() const;
-    /// The L2 error relative to the right answer's L2 norm; infinite if any element is not finite.
+    /// Returns the L2 error relative to the right answer's L2 norm. It is infinite if any element is not finite.
     double relativeL2() const;
-    /// What one element may be off by under `limit`. A peak's rounding error lands in its own and other bins.
+    /// Returns how far one element may be off under `limit`. A peak's rounding error lands in its own and other bins.
     double elementLimit(double limit) const { return limit * (4 * rms() + 2 * peak); }
     bool within(double limit) const { return relativeL2() <= limit && worstError <= elementLimit(limit); }
     /// Says which bound of `limit` is broken, and by how much.
@@ -27,7 +27,8 @@ struct Deviation {
 
     void add(Index at, Value actual, Value expected);
     void merge(const Deviation& other);
-    /// For a result that cancellation may leave smaller than the terms that were rounded.
+    /// Raises the right answer's RMS to at least `least`. This is for a result that cancellation may leave smaller than
+    /// the terms that were rounded.
     void assumeRmsOfAtLeast(double least);
 };
 

@@ -35,7 +35,7 @@ double errorLimit(ErrorModel model, const Case& c) {
         return (std::sqrt(5.0) + (c.scale ? 2 : 0)) * u;
     }
     if (c.kind == Kind::conv) {
-        // Three transforms, which OpenCV pads to at least 512 by 512.
+        // A convolution takes three transforms, which OpenCV pads to at least 512 by 512.
         return 3 * unitsAllowed * u * growth(std::max<Index>(c.points(), Index{512} * 512));
     }
     const double limit = unitsAllowed * errorUnit(c);

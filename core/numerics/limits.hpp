@@ -5,14 +5,15 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Whose arithmetic is being judged. OpenCV's GPU transforms are cuFFT's.
+/// An error model says whose arithmetic is being judged. OpenCV's GPU transforms are cuFFT's.
 enum class ErrorModel { cufft, fftw, opencvCpu };
 
-/// The largest relative L2 error that one execution of `c` may have. A chain of executions adds their limits.
+/// Returns the largest relative L2 error that one execution of `c` may have. A chain of executions adds their limits.
 /// Every limit in the project comes from here, and none is widened to make a case pass.
 double errorLimit(ErrorModel model, const Case& c);
 
-/// u * sqrt(max(1, log2 N)): how the error of a good FFT grows, and the unit in which errors are reported.
+/// Returns u * sqrt(max(1, log2 N)), where u is the unit roundoff. The error of a good FFT grows in this way, and
+/// errors are reported in this unit.
 double errorUnit(const Case& c);
 
 } // namespace core

@@ -9,7 +9,7 @@ inline namespace core {
 
 /// Below this many elements, threads cost more than they save.
 constexpr Index parallelThreshold = Index{1} << 21;
-/// Fixed, not taken from the machine, so that sums and FFTW's plans come out the same everywhere.
+/// The number is fixed, not taken from the machine, so that sums and FFTW's plans come out the same everywhere.
 constexpr int threadsForLargeCases = 8;
 
 /// Calls `body(first, last)` on parts of [0, count), each item being `weight` elements of work.

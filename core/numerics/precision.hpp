@@ -13,7 +13,7 @@ inline namespace core {
 enum class Precision { f16, bf16, f32, f64, extended };
 FFTCHECK_NAMES(Precision, "f16", "bf16", "f32", "f64")
 
-/// A 16-bit binary float, rounded to nearest even. It only stores: arithmetic is done in double.
+/// This type holds a 16-bit binary float, rounded to nearest even. It only stores: arithmetic is done in double.
 template <int FractionBits> struct Float16 {
     static constexpr int bias = (1 << (14 - FractionBits)) - 1;
     static constexpr int hiddenBit = 1 << FractionBits;
@@ -73,7 +73,7 @@ inline double unitRoundoff(Precision precision) {
     return std::ldexp(1.0, -significantBits[static_cast<int>(precision)]);
 }
 
-/// The precision in which the right answer is computed: always better than the subject's.
+/// Returns the precision in which the right answer is computed. It is always better than the one under test.
 inline Precision referencePrecision(Precision precision) {
     return precision >= Precision::f64 ? Precision::extended : Precision::f64;
 }

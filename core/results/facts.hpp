@@ -8,11 +8,11 @@
 namespace fftcheck {
 inline namespace core {
 
-/// What a backend or the machine says of itself, for the report's environment.
+/// A fact is something that a backend or the machine says of itself, for the report's environment.
 using Fact = std::variant<std::string, std::int64_t>;
 using Facts = std::map<std::string, Fact>;
 
-/// Empty when the fact is absent.
+/// Returns the fact as text. The text is empty if the fact is absent.
 inline std::string textFact(const Facts& facts, const std::string& name) {
     const auto found = facts.find(name);
     if (found == facts.end()) {
@@ -22,7 +22,7 @@ inline std::string textFact(const Facts& facts, const std::string& name) {
     return text != nullptr ? *text : std::to_string(std::get<std::int64_t>(found->second));
 }
 
-/// Zero when the fact is absent, or is text.
+/// Returns the fact's number, or zero if the fact is absent or is text.
 inline std::int64_t numberFact(const Facts& facts, const std::string& name) {
     const auto found = facts.find(name);
     const auto* number = found == facts.end() ? nullptr : std::get_if<std::int64_t>(&found->second);

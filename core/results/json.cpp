@@ -10,7 +10,7 @@ namespace fftcheck {
 inline namespace core {
 namespace {
 
-/// The members that are left out when empty.
+/// Visits the members that the JSON leaves out when they are empty.
 template <class R, class Visitor> void forEachOptionalMember(R& result, const Visitor& visit) {
     visit("note", result.note);
     visit("shrunk", result.shrunk);
@@ -25,7 +25,7 @@ template <class R, class Visitor> void forEachOptionalMember(R& result, const Vi
     visit("affected_by", result.affectedBy);
 }
 
-/// The flags, which are left out when false.
+/// Visits the flags, which the JSON leaves out when they are false.
 template <class R, class Visitor> void forEachFlag(R& result, const Visitor& visit) {
     visit("refused", result.refused);
     visit("named", result.named);

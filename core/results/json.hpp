@@ -13,7 +13,8 @@ using Json = nlohmann::ordered_json;
 /// A result has one JSON form, on a worker's socket, in the journal and in the report.
 std::string resultToJson(const Result& result);
 Result resultFromJson(const std::string& line);
-/// For a result from a file. It throws BadInput unless the cases parse and the findings fit the status.
+/// Checks a result that was read from a file. It throws BadInput unless the cases parse and the findings fit the
+/// status.
 void requireSoundResult(const Result& result);
 /// Throws BadInput if the text nests so deeply that walking it would overflow the stack.
 void requireShallowJson(std::string_view text);

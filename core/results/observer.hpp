@@ -5,7 +5,7 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Told of a run as it goes.
+/// An observer is told of a run as it goes.
 class Observer {
 public:
     virtual ~Observer() = default;

@@ -11,16 +11,16 @@ enum class ExitStatus { conforms, doesNotConform, badInput, couldNotCheck };
 struct BackendRecord {
     std::string name;
 
-    /// The run cannot pass without it.
+    /// The run cannot pass without a required backend.
     bool required = false;
     Facts facts;
-    /// Why it could not run; empty if it did.
+    /// This says why the backend could not run. It is empty if the backend ran.
     std::string unavailable;
-    /// Results that a complete run would have.
+    /// A complete run would have this many results.
     std::size_t planned = 0;
 };
 
-/// How one fixture came out on one backend.
+/// A fixture record says how one fixture came out on one backend.
 struct FixtureRecord {
     std::string id;
     std::string backend;
@@ -31,52 +31,54 @@ struct FixtureRecord {
 
 struct Verdict {
     ExitStatus status = ExitStatus::couldNotCheck;
-    /// One line that names the backends checked, and those not.
+    /// This line names the backends that were checked, and those that were not.
     std::string line;
-    /// What kept the run from being a full check.
+    /// These say what kept the run from being a full check.
     Strings omissions;
 };
 
-/// One known defect on one backend, with the user's cases that it spoils.
+/// This pairs one known defect on one backend with the user's cases that it spoils.
 struct Affected {
     FixtureRecord fixture;
     Strings cases;
-    /// The first result that showed it.
+    /// The example is the first result that showed the defect.
     Result example;
-    /// The user accepted it with --allow.
+    /// The user accepted the defect with --allow.
     bool allowed = false;
 };
 
-/// Everything that a run found.
+/// A report holds everything that a run found.
 struct Report {
     Facts environment;
     std::vector<BackendRecord> backends;
     ResultList results;
     std::vector<FixtureRecord> fixtures;
-    /// Statuses that the user chose to count as failures.
+    /// The user chose to count these statuses as failures.
     std::vector<Status> failOn;
-    /// The fixtures whose defects the user accepts.
+    /// The user accepts the defects of these fixtures.
     Strings allowed;
-    /// Things to know about the run itself that do not change its verdict, such as a damaged line in its journal.
+    /// A notice tells of something in the run itself that does not change its verdict, such as a damaged line in its
+    /// journal.
     Strings notices;
-    /// What was asked for, apart from the shard. Shards of one run have the same.
+    /// The selection says what was asked for, apart from the shard. All the shards of one run have the same one.
     std::string selection;
-    /// The options that a command needs to repeat a result, each with a space before it.
+    /// A command needs these options to repeat a result. Each has a space before it.
     std::string repeatOptions;
     bool complete = true;
     double seconds = 0;
     Verdict verdict;
 
     bool allows(const std::string& fixture) const { return contains(allowed, fixture); }
-    /// Whether the result is a failure, or has a status that the user chose to count as one.
+    /// Says whether the result is a failure, or has a status that the user chose to count as one.
     bool countsAsFailure(const Result& result) const;
-    /// Whether a known defect that the user has not accepted spoils a case that they named.
+    /// Says whether a known defect that the user has not accepted spoils a case that they named.
     bool spoilsUsersCase(const Result& result) const;
-    /// The record of the fixture on that backend. One that the report lacks has only its id.
+    /// Returns the record of the fixture on that backend. If the report lacks one, the record has only the id and the
+    /// backend.
     FixtureRecord fixtureOn(const std::string& id, const std::string& backend) const;
 };
 
-/// Those that the user has not accepted come first.
+/// Groups the user's spoilt cases by defect and backend. The defects that the user has not accepted come first.
 std::vector<Affected> affectedCases(const Report& report);
 
 } // namespace core

@@ -14,7 +14,7 @@ FFTCHECK_NAMES(Status, "pass", "fail", "crash", "timeout", "known", "warn", "uns
 inline bool isFailure(Status s) { return s == Status::fail || s == Status::crash || s == Status::timeout; }
 inline bool wasChecked(Status s) { return s != Status::unsupported && s != Status::skipped; }
 
-/// What went wrong, gravest first. Fixtures match on it, and shrinking keeps it.
+/// A symptom says what went wrong, and the gravest come first. Fixtures match on it, and shrinking keeps it.
 enum class Symptom {
     crash,
     gpuFault,
@@ -33,7 +33,7 @@ enum class Symptom {
     notLeast,
     notReplayed,
     contextChanged,
-    // Habits, which break no promise but can hurt:
+    // The rest are habits, which break no promise but can hurt.
     lowEstimate,
     inputGapWrite,
     movedOutput,
@@ -47,64 +47,64 @@ FFTCHECK_NAMES(Symptom, "crash", "gpu-fault", "timeout", "library-error", "wrong
 
 Status statusOf(Symptom symptom);
 
-/// Wrong outputs that can be recognised, besides a multiple of the right one.
+/// These forms of wrong output can be recognised, besides a multiple of the right one.
 enum class WrongForm { none, neverWritten, blockwiseCircular };
 FFTCHECK_NAMES(WrongForm, "none", "never-written", "blockwise-circular")
 
-/// One thing that went wrong, in enough detail for a fixture to tell its own defect from another.
+/// A finding describes one thing that went wrong, in enough detail for a fixture to tell its own defect from another.
 struct Finding {
     Symptom symptom;
     std::string message;
-    /// The case whose execution showed it. It is empty where that cannot be told.
+    /// The execution of this case showed the finding. The text is empty where the case cannot be told.
     std::string caseText;
-    /// The code that the library returned.
+    /// The library returned this code.
     std::optional<int> code;
-    /// The relative L2 error of wrong values. It is infinite if any of them is NaN.
+    /// This is the relative L2 error of wrong values. It is infinite if any of them is NaN.
     std::optional<double> error;
     /// The output is the right one times this, to rounding error.
     std::optional<double> factor;
     WrongForm form = WrongForm::none;
-    /// The fixture that describes it.
+    /// This fixture describes the finding.
     std::string fixture;
 };
 
-/// One property of one case on one backend.
+/// A result is the outcome of checking one property of one case on one backend.
 struct Result {
     std::string backend;
     std::string property;
     std::string caseText;
     Status status = Status::pass;
-    /// The one that decided the status comes first. All are kept, so that a known defect cannot hide a new one.
+    /// The finding that decided the status comes first. All are kept, so that a known defect cannot hide a new one.
     std::vector<Finding> findings;
-    /// Why the case was not checked, or a remark on the findings.
+    /// The note says why the case was not checked, or remarks on the findings.
     std::string note;
     /// The library answered with an error that its documentation allows.
     bool refused = false;
-    /// Of the comparison that came closest to its limit.
+    /// The error and the limit are those of the comparison that came closest to its limit.
     std::optional<double> error;
     std::optional<double> limit;
-    /// Other cases that the property executed, such as the way back of a round trip.
+    /// The property also executed these cases, such as the way back of a round trip.
     Strings involved;
-    /// Sizes in bytes and times in seconds.
+    /// Sizes are in bytes, and times are in seconds.
     std::map<std::string, double> figures;
-    /// What a replay or scenario did, a line to a step.
+    /// These say what a replay or scenario did, with one line for each step.
     Strings steps;
     std::string digest;
     std::string cause;
-    /// The fixture that this case is an example of.
+    /// The case is an example of this fixture.
     std::string exampleOf;
-    /// The fixture that describes the findings.
+    /// This fixture describes the findings.
     std::string fixture;
     std::string shrunk;
-    /// For OpenCV: whether "OpenCV" or "cuFFT" is at fault.
+    /// For OpenCV, the layer says whether "OpenCV" or "cuFFT" is at fault.
     std::string layer;
     /// The user named this case.
     bool named = false;
     /// A shortage of memory or threads, or an error of fftcheck's own, ended the check early. The note says which.
     bool brokenOff = false;
-    /// The built-in fixtures whose defects spoil the user's case itself, and not only a probe around it.
+    /// The defects of these built-in fixtures spoil the user's case itself, and not only a probe around it.
     Strings affectedBy;
-    /// It is called whenever there is news that a crash must not take along.
+    /// The listener is called whenever there is news that must not be lost in a crash.
     std::function<void(const Result&)> listener;
 
     /// Records a finding, and sets the status by the gravest. A finding that differs from an earlier one only in the
@@ -118,11 +118,12 @@ struct Result {
     void tellListener() const;
     bool has(Symptom symptom) const;
     std::string message() const;
-    /// The fixture that describes one of the findings, or an empty string.
+    /// Returns the fixture that describes one of the findings, or an empty string if none does.
     const std::string& fixtureOf(const Finding& finding) const;
 };
 
-/// What identifies a result within a run, and matches it in another: backend, case, property and `exampleOf`.
+/// Returns the key that identifies a result within a run, and matches it in another. It is made from the backend, the
+/// case, the property and `exampleOf`.
 std::uint64_t keyOf(const Result& result);
 
 } // namespace core

@@ -27,7 +27,7 @@ public:
     std::string bytes;
 
 private:
-    /// Seven bits to a byte, the lowest first.
+    /// Writes seven bits to each byte, the lowest first.
     void putCount(std::size_t count) {
         for (; count >= 128; count /= 128) {
             bytes += static_cast<char>(count % 128 + 128);

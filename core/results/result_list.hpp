@@ -6,8 +6,8 @@
 namespace fftcheck {
 inline namespace core {
 
-/// A run's results, packed to about a hundred bytes each so that a million fit in memory. Failures are kept whole,
-/// since shrinking adds to them later.
+/// A result list holds a run's results, packed to about a hundred bytes each so that a million fit in memory. Failures
+/// are kept whole, since shrinking adds to them later.
 class ResultList {
 public:
     class Iterator {
@@ -42,7 +42,7 @@ public:
     Iterator begin() const { return {*this, 0}; }
     Iterator end() const { return {*this, size()}; }
 
-    /// In the list's order.
+    /// Returns the failures in the list's order.
     std::vector<Result*> failures();
     std::vector<const Result*> failures() const;
 

@@ -9,7 +9,8 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Many short strings, end to end. It grows without copying, so its peak is its size.
+/// This class stores many short strings end to end. It grows without copying, so it never needs more memory than its
+/// final size.
 class PackedStrings {
 public:
     void add(std::string_view text) {

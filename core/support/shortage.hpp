@@ -7,8 +7,8 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Whether an ordinary allocation can fail in this process. Otherwise the kernel overcommits and kills, and an ENOMEM
-/// comes of something else, such as a library's try for huge pages.
+/// Says whether an ordinary allocation can fail in this process. If it cannot, the kernel overcommits and kills, and an
+/// ENOMEM comes of something else, such as a library's try for huge pages.
 inline bool allocationsCanFail() {
     const auto isLimited = [](auto resource) {
         rlimit limit{};

@@ -93,7 +93,7 @@ std::string wrapped(std::string_view text, std::string_view indent, std::size_t 
 
 std::string excerpt(std::string_view text, std::size_t most) {
     std::size_t end = std::min(text.size(), most);
-    while (end > 0 && end < text.size() && (text[end] & 0xc0) == 0x80) { // within a UTF-8 character
+    while (end > 0 && end < text.size() && (text[end] & 0xc0) == 0x80) { // The cut is within a UTF-8 character.
         --end;
     }
     return join(words(text.substr(0, end)), " ") + (end < text.size() ? "..." : "");

@@ -26,34 +26,34 @@ template <class List, class Item> bool contains(const List& list, const Item& it
 
 std::string lowercase(std::string_view text);
 std::string trimmed(std::string_view text);
-/// Keeps empty parts.
+/// Splits the text at each separator, and keeps the empty parts.
 Strings split(std::string_view text, std::string_view separator);
 Strings words(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
-/// "a, b or c"
+/// Joins the parts in the form "a, b or c".
 std::string alternatives(const Strings& parts);
 bool startsWith(std::string_view text, std::string_view prefix);
-/// Shell-style: `*`, `?` and `[...]`.
+/// Matches as a shell does, with `*`, `?` and `[...]`.
 bool matchesGlob(const std::string& text, const std::string& pattern);
 /// Replaces each @NAME@ by its text, in the order given.
 std::string filledIn(std::string text, const std::vector<std::pair<const char*, std::string>>& parts);
-/// Quoted only where a shell needs it.
+/// Returns the text as one word of a command, quoted only where a shell needs it.
 std::string shellWord(const std::string& text);
-/// Breaks at spaces, and starts every line with `indent`.
+/// Breaks the text at spaces, and starts every line with `indent`.
 std::string wrapped(std::string_view text, std::string_view indent, std::size_t width = 110);
 
-/// Someone else's text as one line of at most `most` bytes, with "..." where it was cut.
+/// Returns someone else's text as one line of at most `most` bytes, followed by "..." if it was cut.
 std::string excerpt(std::string_view text, std::size_t most = 300);
 /// Writes control characters other than line breaks and tabs as \xNN, so that a terminal does not obey them.
 std::string printable(std::string_view text);
 /// Prints to standard output, by way of `printable`.
 void printText(std::string_view text);
 
-/// Digits only; empty for anything else, or a value past 63 bits.
+/// Parses a number made of digits only. It returns nothing for any other text, or for a value past 63 bits.
 std::optional<std::int64_t> parseWholeNumber(std::string_view text);
 std::string bytesText(double bytes);
 std::string secondsText(double seconds);
-/// "1 case", "2 cases"
+/// Returns text such as "1 case" or "2 cases".
 std::string counted(std::size_t count, std::string_view noun);
 
 } // namespace core

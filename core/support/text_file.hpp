@@ -8,12 +8,14 @@
 namespace fftcheck {
 inline namespace core {
 
-/// The text as UTF-8, from UTF-8 or from UTF-16 with a byte-order mark. Throws BadInput.
+/// Returns the text as UTF-8, from a file in UTF-8 or in UTF-16 with a byte-order mark. It throws BadInput if the file
+/// cannot be read, is too large or is not text.
 std::string readTextFile(const std::filesystem::path& path, std::size_t mostBytes = SIZE_MAX);
 
-/// False for a link, a device or a pipe, which are written through.
+/// Returns false for a link, a device or a pipe, which are written through and not replaced.
 bool isReplaceable(const std::filesystem::path& path);
-/// Replaces the file in one step, so that a reader never sees half of it. Throws std::runtime_error.
+/// Replaces the file in one step, so that a reader never sees half of it. It throws std::runtime_error if the file
+/// cannot be written.
 void writeWholeFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
 } // namespace core

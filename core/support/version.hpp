@@ -5,11 +5,11 @@
 namespace fftcheck {
 inline namespace core {
 
-/// Whether `version` is `least` or later, number by number.
+/// Says whether `version` is `least` or later, comparing number by number.
 bool isAtLeast(const std::string& version, const std::string& least);
-/// Whether `version` is `family` or starts with it, as 12.6.1 does with 12.6.
+/// Says whether `version` is `family` or starts with it, as 12.6.1 does with 12.6.
 bool isWithin(const std::string& version, const std::string& family);
-/// Whether the text is numbers with dots between them.
+/// Says whether the text is numbers with dots between them.
 bool isVersion(const std::string& text);
 
 } // namespace core

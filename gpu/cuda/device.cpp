@@ -26,7 +26,7 @@ std::string whyNoDevice(cudaError_t status, int driver) {
                        static_cast<int>(status));
 }
 
-/// Without NVML, which older Jetsons lack.
+/// Finds the driver's version without NVML, which older Jetsons lack.
 std::string kernelDriverVersion() {
     std::string line;
     std::getline(std::ifstream("/proc/driver/nvidia/version"), line);
@@ -38,7 +38,7 @@ std::string kernelDriverVersion() {
     return "unknown";
 }
 
-/// As nvidia-smi prints it.
+/// Returns the UUID as nvidia-smi prints it.
 std::string uuidText(const cudaUUID_t& uuid) {
     std::string text = "GPU";
     for (std::size_t i = 0; i < sizeof uuid.bytes; ++i) {
@@ -69,7 +69,7 @@ Facts openDevice(int device) {
     CUDA_CALL(cudaDeviceGetAttribute, &mode, cudaDevAttrComputeMode, device);
     char pciAddress[32] = "";
     if (cudaDeviceGetPCIBusId(pciAddress, sizeof pciAddress, device) != cudaSuccess) {
-        cudaGetLastError(); // an integrated GPU need not have one
+        cudaGetLastError(); // An integrated GPU need not have a PCI address.
     }
     return {{"gpu", properties.name},
             {"gpu_uuid", uuidText(properties.uuid)},

@@ -4,7 +4,7 @@
 
 namespace fftcheck::gpu {
 
-/// Makes a context on the device and describes it. Throws, with the true cause, where that cannot be done.
+/// Makes a context on the device and describes the device. It throws, with the true cause, if that cannot be done.
 Facts openDevice(int device);
 
 } // namespace fftcheck::gpu

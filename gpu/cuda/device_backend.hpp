@@ -6,7 +6,7 @@
 
 namespace fftcheck::gpu {
 
-/// What every backend that works in GPU memory has: the device, buffers, fftshift, a meter and a copy.
+/// Every backend that works in GPU memory gets its device, buffers, fftshift, meter and copy from this class.
 class DeviceBackend : public backends::Backend,
                       protected backends::Meter,
                       private backends::Shifter,
@@ -16,7 +16,7 @@ public:
 
     std::unique_ptr<backends::Buffer> allocate(Index bytes) override;
     std::string stickyError() override;
-    /// By cuFFT's documented worst case of eight complex elements each, and room for kernels.
+    /// Judges by cuFFT's documented worst case of eight complex elements for each of the case's, plus room for kernels.
     bool memoryMayBeShort(const Case& c) override;
     backends::Shifter* shifter() override { return this; }
     backends::Meter* meter() override { return this; }
@@ -31,7 +31,8 @@ private:
     class DeviceBuffer;
     struct Block {
         DeviceMemory memory;
-        /// As long as `memory`, for the smallest blocks, whose copies from pageable memory are mostly overhead.
+        /// Only the smallest blocks have staging memory, since their copies from pageable memory are mostly overhead.
+        /// It is as long as `memory`.
         PinnedMemory staging;
     };
 
@@ -45,7 +46,7 @@ private:
 
     int _device;
     Facts _facts;
-    /// Small blocks by size, kept because cudaFree waits for the device and costs more than a small case.
+    /// Small blocks are kept here by size, because cudaFree waits for the device and costs more than a small case.
     std::multimap<Index, Block> _spare;
     std::mutex _spareMutex;
 };

@@ -4,10 +4,10 @@
 namespace fftcheck::gpu {
 namespace {
 
-/// Fastest axis first; unused axes have length 1.
+/// The fastest axis comes first, and unused axes have length 1.
 struct Rotation {
     Index length[3] = {1, 1, 1};
-    /// The source of the first element along each axis.
+    /// The first element along each axis comes from this position.
     Index start[3] = {0, 0, 0};
 };
 

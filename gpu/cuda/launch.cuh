@@ -19,7 +19,7 @@ inline int blocksFor(std::int64_t count) {
     return static_cast<int>(blocks < mostBlocks ? blocks : mostBlocks);
 }
 
-/// As kernel<<<...>>>, but plain C++, which the linter can read.
+/// Launches a kernel as kernel<<<...>>> does, but in plain C++, which the linter can read.
 template <class... Parameters>
 cudaError_t launch(void (*kernel)(Parameters...), std::int64_t count, cudaStream_t stream, Parameters... arguments) {
     void* addresses[] = {&arguments...};

@@ -6,7 +6,7 @@
 namespace fftcheck::gpu {
 namespace {
 
-/// The value of element `flat`, and the index of its first scalar.
+/// Returns the value of element `flat`, and sets `scalar` to the index of its first scalar.
 __device__ double2 evaluate(const DeviceSum& sum, Index flat, Index& scalar) {
     Index position[4] = {};
     scalar = 0;

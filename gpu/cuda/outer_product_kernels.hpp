@@ -6,7 +6,8 @@
 
 namespace fftcheck::gpu {
 
-/// An OuterProductSum, and the array that it describes, in the form that a kernel takes.
+/// A device sum holds an OuterProductSum, and the layout of the array that it describes, in the form that a kernel
+/// takes.
 struct DeviceSum {
     static constexpr int terms = 4;
     static constexpr int mostFactors = 7;
@@ -17,7 +18,7 @@ struct DeviceSum {
     };
     Factor factors[mostFactors];
     int factorCount;
-    /// The batch, then the axes; `steps` are their distances in elements.
+    /// The extents are those of the batch and then of the axes. `steps` holds their distances in elements.
     Index extents[4];
     Index steps[4];
     int coordinates;
@@ -26,7 +27,7 @@ struct DeviceSum {
     bool f64;
 };
 
-/// What one thread saw.
+/// A partial deviation holds what one thread saw.
 struct PartialDeviation {
     Index notFinite;
     Index worstAt;

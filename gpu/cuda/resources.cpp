@@ -15,7 +15,7 @@ Event recordedEvent(cudaStream_t stream) {
 
 void checkCuda(cudaError_t status, const char* call) {
     if (status != cudaSuccess) {
-        cudaGetLastError(); // or a later launch would report it again
+        cudaGetLastError(); // This clears the error, which a later launch would otherwise report again.
         throw backends::LibraryError(call, status, cudaGetErrorString(status),
                                      status == cudaErrorMemoryAllocation ? backends::Shortage::yes
                                                                          : backends::Shortage::no);

@@ -26,13 +26,13 @@ using GraphExec = Owner<cudaGraphExec_t, cudaGraphExecDestroy>;
 
 DeviceMemory allocateOnDevice(Index bytes);
 PinnedMemory allocatePinned(Index bytes);
-/// It does not wait for the default stream.
+/// Makes a stream that does not wait for the default stream.
 Stream makeStream();
 /// Records what `launch` puts on `stream`.
 Graph captureGraph(cudaStream_t stream, const std::function<void()>& launch,
                    cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal);
 GraphExec instantiate(const Graph& graph);
-/// Seconds between events before and after what `launch` puts on `stream`.
+/// Returns the seconds between events before and after what `launch` puts on `stream`.
 double timeOnStream(cudaStream_t stream, const std::function<void()>& launch);
 Index freeDeviceMemory();
 

@@ -18,20 +18,21 @@ namespace fftcheck::gpu {
     X(cufftExecC2C) X(cufftExecR2C) X(cufftExecC2R) X(cufftExecZ2Z) X(cufftExecD2Z) X(cufftExecZ2D) X(cufftXtExec)
 // clang-format on
 
-/// cuFFT, loaded at run time so that one binary checks any version. It stays loaded.
+/// This table holds the functions of a cuFFT that is loaded at run time, so that one binary checks any version. The
+/// library stays loaded.
 struct CufftApi {
-    /// Empty for the one that the loader finds.
+    /// Loads `library`, or the cuFFT that the loader finds if `library` is empty.
     explicit CufftApi(const std::string& library);
 
     std::string version() const;
     std::string path() const;
-    /// What a backend that runs on this cuFFT says of it.
+    /// Returns what a backend that runs on this cuFFT says of it.
     Facts facts() const;
 
 #define FFTCHECK_DECLARE(name) decltype(&::name) name = nullptr; // NOLINT(bugprone-macro-parentheses)
     FFTCHECK_CUFFT_FUNCTIONS(FFTCHECK_DECLARE)
 #undef FFTCHECK_DECLARE
-    /// Null before cuFFT 11.3.
+    /// This function is null before cuFFT 11.3.
     cufftResult (*cufftXtSetJITCallback)(cufftHandle, const char*, const void*, std::size_t, cufftXtCallbackType,
                                          void**) = nullptr;
 };
@@ -40,7 +41,7 @@ struct CufftApi {
 void checkCufft(cufftResult status, const char* call);
 #define CUFFT_CALL(api, function, ...) ::fftcheck::gpu::checkCufft((api).function(__VA_ARGS__), #function)
 
-/// Owns a cufftHandle once `create` or a cufftPlan* call has filled it.
+/// This class owns a cufftHandle once `create` or a cufftPlan* call has filled it.
 class CufftHandle {
 public:
     explicit CufftHandle(const CufftApi& api) : _api(api) {}

@@ -26,7 +26,7 @@ __device__ void storeR(void* data, Offset at, float value, void*, void*) { ((flo
 __device__ void storeD(void* data, Offset at, double value, void*, void*) { ((double*)data)[at] = GAIN * value; }
 )";
 
-/// Returns the LTO code. Throws std::runtime_error with NVRTC's log.
+/// Returns the LTO code. It throws std::runtime_error with NVRTC's log if the source does not compile.
 std::string compile(const Companion& nvrtc, const char* source, int gain, const std::string& computeCapability) {
     using Program = void*;
     const auto textOf = [&](Program program, const std::string& what) {
@@ -94,7 +94,7 @@ std::string Callbacks::whyUnpromised() const {
 }
 
 void Callbacks::attach(cufftHandle handle, const Case& c) const {
-    // In the order of cufftXtCallbackType. cuFFT keeps the name's address until it plans.
+    // The names are in the order of cufftXtCallbackType. cuFFT keeps a name's address until it plans.
     static constexpr const char* symbols[] = {"loadC",  "loadZ",  "loadR",  "loadD",
                                               "storeC", "storeZ", "storeR", "storeD"};
     const auto set = [&](cufftXtCallbackType first, Element element, const std::string& lto) {

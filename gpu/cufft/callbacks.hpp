@@ -6,17 +6,17 @@
 
 namespace fftcheck::gpu {
 
-/// Our LTO callbacks. nvJitLink takes no code from a compiler newer than itself or of another major version, so they
-/// are compiled on first use, by the NVRTC that goes with the cuFFT under test.
+/// This class provides fftcheck's LTO callbacks. nvJitLink takes no code from a compiler newer than itself or of
+/// another major version, so they are compiled on first use, by the NVRTC that goes with the cuFFT under test.
 class Callbacks {
 public:
     /// `computeCapability` is the GPU's, such as "9.0".
     Callbacks(const CufftApi& api, const Companions& companions, std::string computeCapability)
         : _api(api), _companions(companions), _computeCapability(std::move(computeCapability)) {}
 
-    /// Why callbacks cannot be used here. It is empty when they can.
+    /// Says why callbacks cannot be used here. The text is empty if they can.
     std::string whyUnusable() const;
-    /// Why an error from a plan with callbacks need not be cuFFT's fault. It is empty when it would be.
+    /// Says why an error from a plan with callbacks need not be cuFFT's fault. The text is empty if it would be.
     std::string whyUnpromised() const;
     /// Sets the case's callbacks on a handle that is created and not yet planned.
     void attach(cufftHandle handle, const Case& c) const;

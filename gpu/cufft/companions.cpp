@@ -51,7 +51,7 @@ Companions::Companions(const CufftApi& cufft, bool chosenByUser) {
     }
     nvJitLink = load(cufft, chosenByUser, "libnvJitLink", "nvjitlink", "nvJitLinkVersion");
     nvrtc = load(cufft, chosenByUser, "libnvrtc", "cuda_nvrtc", "nvrtcVersion");
-    if (!nvrtc.path.empty()) { // it looks for this by name too
+    if (!nvrtc.path.empty()) { // NVRTC looks for its builtins by name too.
         dlopen(fs::path(nvrtc.path).replace_filename("libnvrtc-builtins.so." + nvrtc.version).c_str(),
                RTLD_LAZY | RTLD_LOCAL);
     }

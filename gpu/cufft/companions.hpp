@@ -4,11 +4,11 @@
 
 namespace fftcheck::gpu {
 
-/// A library that cuFFT loads by name when it needs it. It stays loaded.
+/// A companion is a library that cuFFT loads by name when it needs it. It stays loaded.
 struct Companion {
-    /// Null if it could not be loaded.
+    /// The handle is null if the library could not be loaded.
     void* handle = nullptr;
-    /// As CUDA's, such as "12.9".
+    /// The version is numbered as CUDA's is, such as "12.9".
     std::string version;
     std::string path;
     std::string whyMissing;
@@ -16,12 +16,12 @@ struct Companion {
     template <class Function> Function* function(const char* name) const {
         return reinterpret_cast<Function*>(symbol(name));
     }
-    /// Throws std::runtime_error if there is none of that name.
+    /// Returns the symbol of that name. It throws std::runtime_error if there is none.
     void* symbol(const char* name) const;
 };
 
-/// NVRTC, which compiles callbacks, and nvJitLink, with which cuFFT links them. Once these are loaded, they are the
-/// ones that cuFFT gets.
+/// The companions are NVRTC, which compiles callbacks, and nvJitLink, with which cuFFT links them. Once these are
+/// loaded, they are the ones that cuFFT gets.
 struct Companions {
     /// For a cuFFT that the user chose, those installed with it come before the ones that the loader would find.
     Companions(const CufftApi& cufft, bool chosenByUser);

@@ -54,7 +54,7 @@ std::string whyMayBeRefused(const Case& c, double computeCapability) {
     if (c.elements() > Index{1} << 30 && (largestPrimeFactor(c.shape) > 7 || c.shape.back() % 2 != 0)) {
         return "above 2^30 elements, only even 7-smooth sizes are promised";
     }
-    // They are documented to support what legacy callbacks do, which leaves out Bluestein's sizes.
+    // LTO callbacks are documented to support what legacy callbacks do, which leaves out Bluestein's sizes.
     if (c.cufft.callback != Callback::none &&
         (computeCapability < 7.0 || largestPrimeFactor(c.shape) > largestKernelPrime)) {
         return "LTO callbacks are promised from compute capability 7.0, for prime factors up to 127";

@@ -4,7 +4,7 @@
 
 namespace fftcheck::gpu {
 
-/// What cuFFT's documentation promises for a case, on a GPU of this compute capability.
+/// Returns what cuFFT's documentation promises for a case, on a GPU of this compute capability.
 backends::Contract cufftContract(const CufftApi& api, const Callbacks& callbacks, const Case& c,
                                  double computeCapability);
 

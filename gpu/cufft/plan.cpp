@@ -37,7 +37,7 @@ void CufftPlan::setWorkArea(std::byte* area) {
 void CufftPlan::execute(const backends::Operands& operands) {
     prepare(operands);
     launch(operands);
-    // Only the plan's stream: work that cuFFT put on another would be a defect.
+    // This waits only for the plan's stream, since work that cuFFT put on another would be a defect.
     CUDA_CALL(cudaStreamSynchronize, _stream.get());
 }
 
@@ -48,7 +48,7 @@ double CufftPlan::timedExecute(const backends::Operands& operands) {
 
 void CufftPlan::prepare(const backends::Operands& operands) {
     if (_stream) {
-        CUDA_CALL(cudaStreamSynchronize, nullptr); // uploads
+        CUDA_CALL(cudaStreamSynchronize, nullptr); // Uploads are on the default stream, and must land first.
     }
     if (_case.cufft.graph && (!_graph || operands.in != _captured.in || operands.out != _captured.out)) {
         _graph = instantiate(captureGraph(_stream.get(), [&] { callExec(operands); }));

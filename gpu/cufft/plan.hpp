@@ -26,7 +26,7 @@ private:
     const CufftApi& _api;
     Case _case;
     CufftRequest _request;
-    /// Null for the default stream.
+    /// The stream is null if the plan uses the default one.
     Stream _stream;
     CufftHandle _handle;
     GraphExec _graph;

@@ -33,7 +33,7 @@ template <class Integer, class Call> cufftResult CufftRequest::withMany(const Ca
     std::vector<Integer> n(_case.shape.begin(), _case.shape.end());
     std::vector<Integer> inembed(_in.embed.begin(), _in.embed.end());
     std::vector<Integer> onembed(_out.embed.begin(), _out.embed.end());
-    // A null embed switches strides and distances off, so it is both embeds or neither.
+    // A null embed switches strides and distances off, so both embeds are passed or neither is.
     const bool advanced = _case.advancedLayout();
     const auto narrow = [](Index value) { return static_cast<Integer>(value); };
     return call(static_cast<int>(n.size()), n.data(), advanced ? inembed.data() : nullptr, narrow(_in.stride),

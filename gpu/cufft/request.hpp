@@ -5,19 +5,19 @@
 
 namespace fftcheck::gpu {
 
-/// A case as the arguments of cuFFT's planning calls, each of which has an estimating twin.
+/// A request turns a case into the arguments of cuFFT's planning calls, each of which has an estimating twin.
 class CufftRequest {
 public:
     CufftRequest(const CufftApi& api, const Case& c);
 
-    /// Never `automatic`: that is the plainest call that can say the case.
+    /// Never returns `automatic`, which is replaced by the plainest call that can express the case.
     Planner planner() const { return _planner; }
     cufftType type() const;
     bool fitsInInt() const;
 
-    /// By cufftPlan1d/2d/3d/Many, which create the handle too.
+    /// Plans with cufftPlan1d/2d/3d/Many, which create the handle too.
     void planAtOnce(CufftHandle& handle);
-    /// By a cufft*MakePlan* call, on a created handle.
+    /// Plans with a cufft*MakePlan* call, on a handle that is already created.
     void makePlan(cufftHandle handle);
     backends::WorkEstimates estimate();
 

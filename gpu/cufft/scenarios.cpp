@@ -8,7 +8,7 @@
 namespace fftcheck::gpu {
 namespace {
 
-/// Runs a step that the library may refuse, and notes how it went. True if it was accepted.
+/// Runs a step that the library may refuse, and notes how it went. It returns true if the step was accepted.
 bool attempt(Result& result, const std::string& step, const std::function<void()>& call) {
     // A crash is reported with the worker's last line, so that says which step was under way, if any.
     fmt::print(stderr, "trying {}\n", step);
@@ -113,7 +113,7 @@ void replanAfterShortage(const CufftApi& api, const Case& c, Result& result) {
 void manyLengths(const CufftApi& api, const Case& c, Result& result) {
     constexpr Index lengths = 24;
     constexpr Index spacing = 291;
-    constexpr double leakPerLength = 1 << 20; // kernels that stay loaded take far less
+    constexpr double leakPerLength = 1 << 20; // Kernels that stay loaded take far less.
     const auto planOnce = [&](Index step) {
         Case next = c;
         next.shape.back() += step * spacing;
@@ -142,7 +142,7 @@ void behindEarlierWork(const CufftApi& api, const Case& c, Result& result) {
     const backends::Operands operands{in.get(), c.inplace ? in.get() : out.get()};
     const auto waitForDevice = [] { checkCuda(cudaDeviceSynchronize(), "cudaDeviceSynchronize"); };
     const auto transform = [&](bool heldBack) {
-        constexpr int smallNumbers = 0x2c; // in every precision
+        constexpr int smallNumbers = 0x2c; // Bytes of this value make small numbers in every precision.
         CUDA_CALL(cudaMemset, in.get(), 0, bytes);
         CUDA_CALL(cudaMemset, out.get(), 0, bytes);
         waitForDevice();
@@ -177,7 +177,7 @@ void ownContext(const CufftApi& api, const Case& c, Result& result) {
         if (function == nullptr) {
             throw std::runtime_error(fmt::format("the driver has no {}", name));
         }
-        checkCuda(static_cast<cudaError_t>(function(arguments...)), name); // the two APIs number their errors alike
+        checkCuda(static_cast<cudaError_t>(function(arguments...)), name); // The two APIs number their errors alike.
     };
     int device = 0;
     Context primary = nullptr;
@@ -185,7 +185,7 @@ void ownContext(const CufftApi& api, const Case& c, Result& result) {
     Context current = nullptr;
     call("cuCtxGetCurrent", &primary);
     call("cuCtxGetDevice", &device);
-    call("cuCtxCreate_v2", &own, 0U, device); // it is never destroyed, since cuFFT keeps kernels in it
+    call("cuCtxCreate_v2", &own, 0U, device); // This context is never destroyed, since cuFFT keeps kernels in it.
     try {
         CufftRequest(api, c).estimate();
         const CufftPlan plan(api, c);

@@ -9,7 +9,7 @@
 namespace fftcheck::gpu {
 namespace {
 
-/// The cuFFT that came in with OpenCV's own libraries; empty if it was built without one.
+/// Returns the path of the cuFFT that came in with OpenCV's own libraries. It is empty if OpenCV was built without one.
 std::string loadedCufft() {
     std::string path;
     dl_iterate_phdr(

@@ -48,7 +48,7 @@ OpenCvPlan::OpenCvPlan(const Case& c)
 }
 
 void OpenCvPlan::useOnOtherData() {
-    const cv::Scalar large = cv::Scalar::all(1e6); // so that any of it that lingers shows
+    const cv::Scalar large = cv::Scalar::all(1e6); // The values are large so that any that linger will show.
     GpuMat result;
     if (_convolution) {
         for (const cv::Size image : {_in.size + cv::Size(700, 3), cv::Size(9, 7)}) {
@@ -64,7 +64,7 @@ void OpenCvPlan::useOnOtherData() {
 
 void OpenCvPlan::execute(const backends::Operands& operands) {
     if (_case.gpu.stream) {
-        CUDA_CALL(cudaStreamSynchronize, nullptr); // uploads
+        CUDA_CALL(cudaStreamSynchronize, nullptr); // Uploads are on the default stream, and must land first.
     }
     launch(operands);
     CUDA_CALL(cudaStreamSynchronize, cv::cuda::StreamAccessor::getStream(_stream));
@@ -133,7 +133,7 @@ void OpenCvPlan::call(const GpuMat& source, const GpuMat& second, cv::OutputArra
 void OpenCvPlan::deliver(const GpuMat& result, GpuMat& expected) {
     GpuMat fitted = result;
     if (_case.opencv.swappedSize && result.size().area() == expected.size().area() && result.isContinuous()) {
-        fitted = result.reshape(0, expected.rows); // read as the caller believes it to be
+        fitted = result.reshape(0, expected.rows); // The result is read in the shape that the caller believes it has.
     }
     if (fitted.size() != expected.size() || fitted.type() != expected.type()) {
         throw backends::LibraryError("OpenCV", 0,

@@ -6,7 +6,7 @@
 
 namespace fftcheck::gpu {
 
-/// One of OpenCV's GPU calls, on matrices that are views of the harness's buffers.
+/// This plan makes one of OpenCV's GPU calls, on matrices that are views of the harness's buffers.
 class OpenCvPlan final : public backends::Plan {
 public:
     explicit OpenCvPlan(const Case& c);
