@@ -60,20 +60,21 @@ Diagnosis judge(const Evidence& e) {
     return diagnosis;
 }
 
-std::vector<Reading> sidesFor(const Case& c, Role role, const Array& array, double limit, bool knownPacked) {
-    std::vector<Reading> sides = possibleReadings(c, role, array, limit);
-    if (knownPacked && !sides.empty() && sides.back().form == Form::packed && sides.front().form == Form::buffer) {
-        sides.erase(sides.begin());
+std::vector<Reading> readingsFor(const Case& c, Role role, const Array& array, double limit, bool knownPacked) {
+    std::vector<Reading> readings = possibleReadings(c, role, array, limit);
+    if (knownPacked && !readings.empty() && readings.back().form == Form::packed &&
+        readings.front().form == Form::buffer) {
+        readings.erase(readings.begin());
     }
-    return sides;
+    return readings;
 }
 
 Diagnosis judgeEveryWay(const Case& c, const Array& input, const Array& output, double limit, bool knownPacked) {
     if (!c.isTransform()) {
         throw BadInput(fmt::format("cannot diagnose '{}': expected c2c, r2c or c2r", caseText(c)));
     }
-    const std::vector<Reading> inputs = sidesFor(c, Role::input, input, limit, knownPacked);
-    const std::vector<Reading> outputs = sidesFor(c, Role::output, output, limit, knownPacked);
+    const std::vector<Reading> inputs = readingsFor(c, Role::input, input, limit, knownPacked);
+    const std::vector<Reading> outputs = readingsFor(c, Role::output, output, limit, knownPacked);
     // Nearly always there is one way to understand each array. Where there are more, the values decide.
     std::optional<Diagnosis> closest;
     for (const Reading& in : inputs) {

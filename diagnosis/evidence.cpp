@@ -48,9 +48,9 @@ Evidence::Evidence(const Case& transform, Reading in, Reading out, double roundi
       right(reference::rightTransform(c, *input.values)),
       deviation(output.values ? std::optional(deviationOf(*output.values, right, gainOf(c))) : std::nullopt),
       asymmetry(asymmetryOf(c, *input.values)),
-      _outputComparison(outputComparison(output.values ? *output.values : *output.stored, right)) {
-    _outputComparison.usual = output.values ? &right : nullptr;
-    _outputComparison.telling = peakOf(right);
+      _outputComparison(outputObservation(output.values ? *output.values : *output.stored, right)) {
+    _outputComparison.withoutMistake = output.values ? &right : nullptr;
+    _outputComparison.firstToTry = peakOf(right);
 }
 
 bool Evidence::isCorrect() const {
@@ -58,19 +58,19 @@ bool Evidence::isCorrect() const {
            input.form != Form::complexForReal && !input.otherPrecision && !output.otherPrecision;
 }
 
-Observation Evidence::outputComparison(const Array& observed, const Array& predicted) const {
-    Observation comparison{c, limit, &observed};
-    comparison.gain = gainOf(c);
-    comparison.predictedNorm = normOf(predicted);
-    return comparison;
+Observation Evidence::outputObservation(const Array& observed, const Array& predicted) const {
+    Observation observation{c, limit, &observed};
+    observation.gain = gainOf(c);
+    observation.predictedNorm = normOf(predicted);
+    return observation;
 }
 
-Observation Evidence::inputComparison(const Case& plan, const Array& seen) const {
-    Observation comparison{plan, limit, &seen};
-    comparison.gain = gainOf(plan) * static_cast<long double>(plan.points());
-    comparison.observedNorm = normOf(seen);
-    comparison.skipsEdgeBins = plan.kind == Kind::c2r;
-    return comparison;
+Observation Evidence::inputObservation(const Case& plan, const Array& seen) const {
+    Observation observation{plan, limit, &seen};
+    observation.gain = gainOf(plan) * static_cast<long double>(plan.points());
+    observation.observedNorm = normOf(seen);
+    observation.skipsEdgeBins = plan.kind == Kind::c2r;
+    return observation;
 }
 
 End Evidence::outputEnd() const { return {"output", output, right, _outputComparison}; }
@@ -78,9 +78,9 @@ End Evidence::outputEnd() const { return {"output", output, right, _outputCompar
 End Evidence::inputEnd() const {
     if (!_inputComparison) {
         _seen = inputSeenBy(c, *output.values);
-        _inputComparison = inputComparison(c, _seen);
-        _inputComparison->usual = input.holdsSignal() ? input.values.get() : nullptr;
-        _inputComparison->telling = peakOf(*input.values);
+        _inputComparison = inputObservation(c, _seen);
+        _inputComparison->withoutMistake = input.holdsSignal() ? input.values.get() : nullptr;
+        _inputComparison->firstToTry = peakOf(*input.values);
     }
     return {"input", input, *input.values, *_inputComparison};
 }

@@ -10,15 +10,15 @@ namespace fftcheck::diagnosis {
 /// way, a mistake on the input and the same mistake on the output are one index formula.
 struct End {
     const char* name;
-    const Reading& side;
+    const Reading& reading;
     /// The truth is what should have been there, packed: the input, or the right answer.
     const Array& truth;
     /// Predictions are compared with what was really there: the input that the library saw, or the output.
-    Observation comparison;
+    Observation observation;
 
     /// Tests whether element i of the truth turned up at `to(i)`.
     template <class Map> MaybeMatch movedTo(const Map& to, const std::string& explanation) const {
-        return comparison.test(
+        return observation.test(
             truth.size(),
             [&](Index i) {
                 return Prediction{to(i), truth[i]};
@@ -31,7 +31,7 @@ struct End {
             const Index source = from(i);
             return source < truth.size() ? Prediction{i, truth[source]} : Prediction{-1, 0};
         };
-        return comparison.test(count, predict, explanation);
+        return observation.test(count, predict, explanation);
     }
 };
 
@@ -60,9 +60,9 @@ public:
     MaybeMatch atEitherEnd(const std::function<MaybeMatch(const End&)>& test) const;
 
     /// Compares `observed` with predictions that are as large as `predicted`.
-    Observation outputComparison(const Array& observed, const Array& predicted) const;
+    Observation outputObservation(const Array& observed, const Array& predicted) const;
     /// Compares predictions of its input with `seen`, which is inputSeenBy(plan, ...).
-    Observation inputComparison(const Case& plan, const Array& seen) const;
+    Observation inputObservation(const Case& plan, const Array& seen) const;
 
 private:
     Observation _outputComparison;

@@ -18,7 +18,7 @@ struct Tally {
 
 } // namespace
 
-bool Observation::says(Index at) const {
+bool Observation::isMeaningfulAt(Index at) const {
     if (at < 0 || at >= observed->size()) {
         return false;
     }
@@ -30,7 +30,7 @@ long double Observation::tolerance(long double factor) const {
     return limit * std::max(observedNorm, std::abs(factor * gain) * predictedNorm);
 }
 
-Observation Observation::needing(Index witnesses) const {
+Observation Observation::withLeastWitnesses(Index witnesses) const {
     Observation other = *this;
     other.leastWitnesses = witnesses;
     return other;
@@ -43,10 +43,10 @@ bool Observation::fits(Index count, const Predictor& predict, long double factor
     const long double scale = factor * gain;
     const auto add = [&](Tally& tally, Index i) {
         const Prediction prediction = predict(i);
-        if (says(prediction.at)) {
+        if (isMeaningfulAt(prediction.at)) {
             const Value value = scale * prediction.value;
-            const bool hasUsual = usual != nullptr && prediction.at < usual->size();
-            const long double change = std::norm(hasUsual ? value - scale * (*usual)[prediction.at] : value);
+            const bool hasUsual = withoutMistake != nullptr && prediction.at < withoutMistake->size();
+            const long double change = std::norm(hasUsual ? value - scale * (*withoutMistake)[prediction.at] : value);
             tally.errorSquares += std::norm((*observed)[prediction.at] - value);
             tally.changeSquares += change;
             tally.witnesses += std::min(change, std::norm(value)) > visibleInOne ? 1 : 0;
@@ -55,7 +55,7 @@ bool Observation::fits(Index count, const Predictor& predict, long double factor
     };
     for (Index probe = 0; probe < probes && count > probes; ++probe) {
         Tally alone;
-        if (!add(alone, probe == 0 ? telling % count : static_cast<Index>(scramble(probe) % count))) {
+        if (!add(alone, probe == 0 ? firstToTry % count : static_cast<Index>(scramble(probe) % count))) {
             return false;
         }
     }
@@ -90,22 +90,22 @@ MaybeMatch Observation::startsWith(const Array& predicted, const std::string& ex
 
 MaybeMatch Observation::startsWithTransformOf(const Case& plan, const Array& input,
                                               const std::string& explanation) const {
-    Observation comparison = *this;
+    Observation observation = *this;
     if (plan.kind != Kind::c2r) {
         // Bin 0 is a plain sum, which dismisses most candidates for far less than a transform.
         Value sum = 0;
         for (Index i = 0; i < plan.points(); ++i) {
             sum += input[i];
         }
-        comparison.predictedNorm = normOf(input) * std::sqrt(static_cast<long double>(plan.points()));
+        observation.predictedNorm = normOf(input) * std::sqrt(static_cast<long double>(plan.points()));
         const auto firstBin = [&](Index /*i*/) { return Prediction{0, sum}; };
-        if (!comparison.needing(0).test(1, firstBin, explanation)) {
+        if (!observation.withLeastWitnesses(0).test(1, firstBin, explanation)) {
             return std::nullopt;
         }
     }
     const Array predicted = reference::rightTransform(plan, input);
-    comparison.predictedNorm = normOf(predicted);
-    return comparison.startsWith(predicted, explanation);
+    observation.predictedNorm = normOf(predicted);
+    return observation.startsWith(predicted, explanation);
 }
 
 } // namespace fftcheck::diagnosis

@@ -30,13 +30,13 @@ struct Observation {
     double limit = 0;
     const Array* observed = nullptr;
     /// This is what `observed` would be without a mistake, before `gain`. It is null if the two are not alike.
-    const Array* usual = nullptr;
+    const Array* withoutMistake = nullptr;
     long double gain = 1;
     /// Rounding is relative to the larger of these: the observed values' norm, or the predicted ones' before `gain`.
     long double observedNorm = 0;
     long double predictedNorm = 0;
     /// The prediction with this index is tried first. On sparse data only the peak tells candidates apart.
-    Index telling = 0;
+    Index firstToTry = 0;
     /// If this is set, the comparison leaves out the DC and Nyquist bins, from which a C2R transform may make anything.
     bool skipsEdgeBins = false;
     /// The mistake must visibly change at least this many values, since constant or sparse data fit many mistakes by
@@ -54,10 +54,10 @@ struct Observation {
     MaybeMatch startsWithTransformOf(const Case& plan, const Array& input, const std::string& explanation) const;
 
     /// Returns whether the observed value at this place means anything.
-    bool says(Index at) const;
+    bool isMeaningfulAt(Index at) const;
     /// Returns the L2 error that counts as rounding.
     long double tolerance(long double factor = 1) const;
-    Observation needing(Index witnesses) const;
+    Observation withLeastWitnesses(Index witnesses) const;
 };
 
 } // namespace fftcheck::diagnosis

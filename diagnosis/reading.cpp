@@ -63,49 +63,49 @@ std::vector<Form> mistakenForms(const Case& c, Role role, const Layout& layout, 
     return forms;
 }
 
-SharedArray ownValues(const Reading& side) {
-    SharedArray values = side.stored;
-    if (side.form == Form::buffer) {
-        Layout layout = side.layout;
+SharedArray ownValues(const Reading& reading) {
+    SharedArray values = reading.stored;
+    if (reading.form == Form::buffer) {
+        Layout layout = reading.layout;
         layout.element = values->element();
         values = shared(layout.gather(values->data()));
     }
-    const bool complex = side.layout.element.complex;
+    const bool complex = reading.layout.element.complex;
     return values->element().complex == complex ? values : shared(withComplexity(*values, complex));
 }
 
-SharedArray mistakenInputValues(const Case& c, const Reading& side) {
-    const Array& stored = *side.stored;
-    switch (side.form) {
+SharedArray mistakenInputValues(const Case& c, const Reading& reading) {
+    const Array& stored = *reading.stored;
+    switch (reading.form) {
     case Form::complexForReal:
         return shared(withComplexity(stored, false));
     case Form::ccs:
         return shared(reference::unpackCcs(stored, c.shape));
     case Form::fullSpectrum:
     case Form::pitched:
-        return shared(croppedRows(stored, stored.size() / side.layout.rowCount(), side.layout.dims.back()));
+        return shared(croppedRows(stored, stored.size() / reading.layout.rowCount(), reading.layout.dims.back()));
     default:
-        return shared(resized(stored, side.layout.count()));
+        return shared(resized(stored, reading.layout.count()));
     }
 }
 
-std::vector<Reading> sidesOf(const Case& c, Role role, const SharedArray& array, double limit) {
+std::vector<Reading> readingsOf(const Case& c, Role role, const SharedArray& array, double limit) {
     const Layout layout = layoutOf(c, role);
-    std::vector<Reading> sides;
+    std::vector<Reading> readings;
     if (layout.element.complex || isNearlyReal(*array, limit)) {
         for (const Form form : ownForms(c, layout, array->size())) {
-            Reading& side = sides.emplace_back(Reading{layout, form, array});
-            side.values = ownValues(side);
+            Reading& reading = readings.emplace_back(Reading{layout, form, array});
+            reading.values = ownValues(reading);
         }
     }
-    if (!sides.empty()) {
-        return sides;
+    if (!readings.empty()) {
+        return readings;
     }
     for (const Form form : mistakenForms(c, role, layout, *array)) {
-        Reading& side = sides.emplace_back(Reading{layout, form, array});
-        side.values = role == Role::input ? mistakenInputValues(c, side) : nullptr;
+        Reading& reading = readings.emplace_back(Reading{layout, form, array});
+        reading.values = role == Role::input ? mistakenInputValues(c, reading) : nullptr;
     }
-    return sides;
+    return readings;
 }
 
 std::string elementText(Element element) {
@@ -116,9 +116,9 @@ std::string elementText(Element element) {
 } // namespace
 
 std::vector<Reading> possibleReadings(const Case& c, Role role, const Array& array, double limit) {
-    std::vector<Reading> sides = sidesOf(c, role, SharedArray(SharedArray(), &array), limit);
-    if (!sides.empty() && sides.front().hasOwnForm()) {
-        return sides;
+    std::vector<Reading> readings = readingsOf(c, role, SharedArray(SharedArray(), &array), limit);
+    if (!readings.empty() && readings.front().hasOwnForm()) {
+        return readings;
     }
     // A raw file carries no type, so its bytes may be other elements than they were read as.
     const Element given = array.element();
@@ -132,31 +132,31 @@ std::vector<Reading> possibleReadings(const Case& c, Role role, const Array& arr
         if (array.byteSize() % element.bytes() != 0) {
             continue;
         }
-        for (Reading& side : sidesOf(c, role, shared(reinterpreted(array, element)), limit)) {
-            side.reinterpreted = true;
-            side.otherPrecision = element.precision != given.precision;
-            if (side.hasOwnForm() || (side.form == Form::ccs && !side.otherPrecision)) {
-                sides.push_back(std::move(side));
+        for (Reading& reading : readingsOf(c, role, shared(reinterpreted(array, element)), limit)) {
+            reading.reinterpreted = true;
+            reading.otherPrecision = element.precision != given.precision;
+            if (reading.hasOwnForm() || (reading.form == Form::ccs && !reading.otherPrecision)) {
+                readings.push_back(std::move(reading));
             }
         }
     }
-    return sides;
+    return readings;
 }
 
-std::string remarkOn(const Reading& side, Role role) {
+std::string remarkOn(const Reading& reading, Role role) {
     const std::string& name = nameOf(role);
-    if (side.reinterpreted) {
-        return fmt::format("The {}'s bytes were read as {} values.", name, elementText(side.stored->element()));
+    if (reading.reinterpreted) {
+        return fmt::format("The {}'s bytes were read as {} values.", name, elementText(reading.stored->element()));
     }
-    if (side.hasOwnForm()) {
+    if (reading.hasOwnForm()) {
         return "";
     }
-    const char* like = side.form == Form::fullSpectrum ? ", as a full spectrum does"
-                       : side.form == Form::ccs        ? ", as a CCS-packed spectrum does"
-                                                       : "";
-    return fmt::format("The {} has {} {} values{}, where the case has {} {} ({}).", name, side.stored->size(),
-                       elementText(side.stored->element()), like, side.layout.count(), elementText(side.layout.element),
-                       shapeText(side.layout.dims));
+    const char* like = reading.form == Form::fullSpectrum ? ", as a full spectrum does"
+                       : reading.form == Form::ccs        ? ", as a CCS-packed spectrum does"
+                                                          : "";
+    return fmt::format("The {} has {} {} values{}, where the case has {} {} ({}).", name, reading.stored->size(),
+                       elementText(reading.stored->element()), like, reading.layout.count(),
+                       elementText(reading.layout.element), shapeText(reading.layout.dims));
 }
 
 std::string sizeComplaint(const Case& c, Role role, const Array& array) {

@@ -51,7 +51,7 @@ struct Reading {
 /// readings refer to `array`, which must outlive them.
 std::vector<Reading> possibleReadings(const Case& c, Role role, const Array& array, double limit);
 /// Says in a sentence what is unusual about the side's size or type. The text is empty if nothing is.
-std::string remarkOn(const Reading& side, Role role);
+std::string remarkOn(const Reading& reading, Role role);
 /// Gives the expected and actual sizes.
 std::string sizeComplaint(const Case& c, Role role, const Array& array);
 

@@ -11,7 +11,7 @@ double limitOnAnyData(ErrorModel model, const Case& c) {
     return errorLimit(model, hardest);
 }
 
-void requireModestValues(const Array& input, const std::string& name) {
+void requireSquarableValues(const Array& input, const std::string& name) {
     long double peak = 0;
     for (Index i = 0; input.element().precision >= Precision::f64 && i < input.size(); ++i) {
         peak = std::max({peak, std::abs(input[i].real()), std::abs(input[i].imag())});

@@ -13,7 +13,7 @@ double limitOnAnyData(ErrorModel model, const Case& c);
 
 /// Throws BadInput if the input's peak is extremely large or small. Errors are summed as squares in double, which has
 /// no room for the square of every f64.
-void requireModestValues(const Array& input, const std::string& name);
+void requireSquarableValues(const Array& input, const std::string& name);
 
 std::string diagnosisText(const Diagnosis& diagnosis, double limit);
 

@@ -38,4 +38,12 @@ if(CUDAToolkit_FOUND AND TARGET fftcheck::fftshift)
   add_plugin(cufft_wrapper CUDA::cufft)
   add_plugin(mistaken_wrapper CUDA::cufft)
   add_example_test(gpu_test fftcheck::fftshift CUDA::cufft CUDA::cudart_static)
+
+  find_path(VKFFT_INCLUDE_DIR vkFFT.h)
+  if(VKFFT_INCLUDE_DIR)
+    add_plugin(vkfft_wrapper CUDA::nvrtc CUDA::cuda_driver CUDA::cudart_static)
+    target_include_directories(vkfft_wrapper SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
+    # The header only writes kernels' source, and it takes minutes to optimise.
+    target_compile_options(vkfft_wrapper PRIVATE -O0)
+  endif()
 endif()

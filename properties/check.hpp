@@ -52,12 +52,12 @@ struct Check {
     /// With --exclusive it judges or disturbs the whole GPU, so nothing may run beside it.
     bool needsWholeGpu = false;
     /// It runs the library's transforms, so their defects can show in it.
-    bool transforms = true;
+    bool runsTransforms = true;
     /// It makes calls that the case does not describe, so what goes wrong in it need not be the case's own.
-    bool probes = false;
+    bool makesOtherCalls = false;
     /// It only executes the case and compares with the reference, so what it finds can show in any other check.
     bool isPlainExecution = false;
-    Reproduction reproducer = Reproduction::none;
+    Reproduction reproduction = Reproduction::none;
     /// For a measurement, this is the command of fftcheck that takes it.
     std::string command;
 

@@ -44,41 +44,41 @@ std::vector<fftw_iodim64> axesOf(const Shape& shape, const Layout& from, const L
     return axes;
 }
 
-template <class Api>
-typename Api::Handle makePlan(const Case& c, const Layout& from, const Layout& to, void* in, void* out, int threads) {
-    using Real = typename Api::Real;
-    using Complex = typename Api::Complex;
+template <class Fftw>
+typename Fftw::Handle makePlan(const Case& c, const Layout& from, const Layout& to, void* in, void* out, int threads) {
+    using Real = typename Fftw::Real;
+    using Complex = typename Fftw::Complex;
     const auto axes = axesOf(c.shape, from, to);
     const fftw_iodim64 batch{from.batch, from.dist, to.dist};
     const auto rank = static_cast<int>(axes.size());
 
     const std::lock_guard lock(plannerMutex);
-    static const bool threaded = Api::initThreads() != 0;
-    Api::useThreads(threaded ? threads : 1);
+    static const bool threaded = Fftw::initThreads() != 0;
+    Fftw::useThreads(threaded ? threads : 1);
     // FFTW_ESTIMATE with no wisdom gives the same plan whatever ran before, so results repeat bit for bit.
-    Api::forgetWisdom();
+    Fftw::forgetWisdom();
     if (c.kind == Kind::r2c) {
-        return Api::r2c(rank, axes.data(), 1, &batch, static_cast<Real*>(in), static_cast<Complex*>(out),
-                        FFTW_ESTIMATE);
+        return Fftw::r2c(rank, axes.data(), 1, &batch, static_cast<Real*>(in), static_cast<Complex*>(out),
+                         FFTW_ESTIMATE);
     }
     if (c.kind == Kind::c2r) {
-        return Api::c2r(rank, axes.data(), 1, &batch, static_cast<Complex*>(in), static_cast<Real*>(out),
-                        FFTW_ESTIMATE);
+        return Fftw::c2r(rank, axes.data(), 1, &batch, static_cast<Complex*>(in), static_cast<Real*>(out),
+                         FFTW_ESTIMATE);
     }
-    return Api::c2c(rank, axes.data(), 1, &batch, static_cast<Complex*>(in), static_cast<Complex*>(out),
-                    c.inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
+    return Fftw::c2c(rank, axes.data(), 1, &batch, static_cast<Complex*>(in), static_cast<Complex*>(out),
+                     c.inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
 }
 
 } // namespace
 
 FftwPlan::FftwPlan(const Case& c, const Layout& from, const Layout& to, std::byte* in, std::byte* out, int threads) {
     const auto planWith = [&](auto api) {
-        using Api = decltype(api);
-        _execute = [](void* plan) { Api::execute(static_cast<typename Api::Handle>(plan)); };
-        if (auto* handle = makePlan<Api>(c, from, to, in, out, threads)) {
-            _plan.reset(handle, [](typename Api::Handle plan) {
+        using Fftw = decltype(api);
+        _execute = [](void* plan) { Fftw::execute(static_cast<typename Fftw::Handle>(plan)); };
+        if (auto* handle = makePlan<Fftw>(c, from, to, in, out, threads)) {
+            _plan.reset(handle, [](typename Fftw::Handle plan) {
                 const std::lock_guard lock(plannerMutex);
-                Api::destroy(plan);
+                Fftw::destroy(plan);
             });
         }
     };

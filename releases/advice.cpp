@@ -8,7 +8,7 @@ namespace fftcheck::releases {
 Adviser::Adviser(const std::vector<fixtures::Fixture>& fixtures, const ReleaseTable& table, Strings versions)
     : _table(table), _versions(std::move(versions)) {
     for (const fixtures::Fixture& fixture : fixtures) {
-        if (fixture.runsOn("cufft") && !fixture.check->probes) {
+        if (fixture.runsOn("cufft") && !fixture.check->makesOtherCalls) {
             Defect& defect = _defects.emplace_back(Defect{&fixture});
             std::transform(fixture.examples.begin(), fixture.examples.end(), std::back_inserter(defect.examples),
                            caseText);

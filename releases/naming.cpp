@@ -13,7 +13,7 @@ std::string withoutPrefix(const std::string& text, const std::string& prefix) {
 
 bool isInRange(const backends::CufftRelease& release, const std::string& first, const std::string& last) {
     return std::any_of(release.cuda.begin(), release.cuda.end(), [&](const std::string& cuda) {
-        return isAtLeast(cuda, first) && (last.empty() || isWithin(cuda, last) || isAtLeast(last, cuda));
+        return isAtLeast(cuda, first) && (last.empty() || isInVersionFamily(cuda, last) || isAtLeast(last, cuda));
     });
 }
 
@@ -66,7 +66,8 @@ const backends::CufftRelease* releaseNamed(const std::string& name) {
     }
     // 11.2 and 12.4 are numbers of both cuFFT and CUDA, and mean different libraries.
     const auto& all = backends::cufftReleases();
-    const auto found = std::find_if(all.rbegin(), all.rend(), [&](auto& r) { return isWithin(r.version, name); });
+    const auto found =
+        std::find_if(all.rbegin(), all.rend(), [&](auto& r) { return isInVersionFamily(r.version, name); });
     if (found == all.rend() || split(name, ".").size() < 3) {
         throw BadInput(fmt::format("bad --cufft '{}': expected a version of cuFFT such as 11.2.6.59, which 'fftcheck "
                                    "versions --stored' lists, or CUDA's as in cuda-12.6",
@@ -80,7 +81,7 @@ Strings cufftsOfCuda(const std::string& cuda) {
     Strings found;
     for (const auto& [family, cudas] : backends::cufftsBeforeWheels()) {
         for (const auto& one : split(cudas, " or ")) {
-            if (isWithin(one, version) || isWithin(version, one)) {
+            if (isInVersionFamily(one, version) || isInVersionFamily(version, one)) {
                 found.push_back(family);
                 break;
             }
@@ -103,12 +104,12 @@ Strings cufftsOfJetPack(const std::string& jetPack) {
                                         {"6.2", "11.2.6.59"},
                                         {"7.0", "12.0.0.15"},
                                         {"7.2", "12.2.0"}}) {
-        if (!isWithin(version, family) && !isWithin(family, version)) {
+        if (!isInVersionFamily(version, family) && !isInVersionFamily(family, version)) {
             continue;
         }
         Strings builds;
         for (const backends::CufftRelease& release : backends::cufftReleases()) {
-            if (isWithin(release.version, cufft)) {
+            if (isInVersionFamily(release.version, cufft)) {
                 builds.push_back(release.version);
             }
         }

@@ -104,7 +104,7 @@ ReleaseRow rowOf(const std::string& cufft, const Report& report, const runner::R
         if (wasChecked(result.status) && options.cases.empty()) {
             result.exampleOf = isExampleToday(result, ofAnyRelease) ? result.exampleOf : "";
             noteDefects(result, cells);
-        } else if (wasChecked(result.status) && result.named && !fixtures::checkOf(result).probes) {
+        } else if (wasChecked(result.status) && result.named && !fixtures::checkOf(result).makesOtherCalls) {
             noteCase(result, cells[result.caseText]);
         }
     }

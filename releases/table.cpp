@@ -131,7 +131,7 @@ Span spanOf(const ReleaseTable& table, const std::string& column) {
             span.firstBad = span.firstBad != nullptr ? span.firstBad : &row;
             span.firstFixed = nullptr;
         } else if (state == Cell::State::absent && span.firstBad == nullptr) {
-            span.beganLater = true;
+            span.hasEarlierGoodRelease = true;
         } else if (state == Cell::State::absent && span.firstFixed == nullptr) {
             span.firstFixed = &row;
         }

@@ -58,7 +58,7 @@ struct Span {
     const ReleaseRow* firstBad = nullptr;
     const ReleaseRow* firstFixed = nullptr;
     /// This is true if a release before the first bad one was measured, and is without the defect.
-    bool beganLater = false;
+    bool hasEarlierGoodRelease = false;
 };
 Span spanOf(const ReleaseTable& table, const std::string& column);
 

@@ -31,11 +31,11 @@ Section spans(const ReleaseTable& table, const Strings& columns) {
     for (const auto& column : columns) {
         const Span span = spanOf(table, column);
         if (span.firstBad == nullptr) {
-            section.rows.push_back({column, span.beganLater ? "none of those measured" : "not run", ""});
+            section.rows.push_back({column, span.hasEarlierGoodRelease ? "none of those measured" : "not run", ""});
             continue;
         }
         section.rows.push_back(
-            {column, releaseText(span.firstBad->cufft) + (span.beganLater ? "" : " or earlier"),
+            {column, releaseText(span.firstBad->cufft) + (span.hasEarlierGoodRelease ? "" : " or earlier"),
              span.firstFixed != nullptr ? releaseText(span.firstFixed->cufft) : "none of those measured"});
         if (const std::string& why = span.firstBad->cells.at(column).why; !why.empty()) {
             section.rows[0].resize(4, "why");

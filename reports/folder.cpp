@@ -32,7 +32,7 @@ void writeReproducers(const Report& report, const std::filesystem::path& folder)
         const Case c = parseCase(result.shrunk.empty() ? result.caseText : result.shrunk);
         // A reproducer looks only at what some checks do, so one for a failure of any other check would pass.
         const bool shows = std::any_of(groups[i].members.begin(), groups[i].members.end(), [](const Result* r) {
-            return fixtures::checkOf(*r).reproducer != properties::Reproduction::none;
+            return fixtures::checkOf(*r).reproduction != properties::Reproduction::none;
         });
         if (shows && whyNoReproducer(c, result.backend).empty()) {
             const Reproducer made = makeReproducer(c, result.backend, result.has(Symptom::crossTalk));

@@ -50,7 +50,7 @@ struct RunOptions {
     /// These are the ids or globs by which the user chose the fixtures to run.
     Strings fixturePatterns;
     /// These chosen fixtures must run, or the run does not count as a check.
-    Strings namedFixtures;
+    Strings requiredFixtures;
     /// These globs choose properties by name. An empty list chooses them all.
     Strings only;
     std::uint64_t seed = 1;

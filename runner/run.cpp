@@ -62,7 +62,7 @@ private:
         for (const ChosenBackend& backend : backends) {
             names.push_back(backend.name);
         }
-        pinRun(_journal, _report, names);
+        recordRunIdentity(_journal, _report, names);
     }
 
     void checkBackend(const ChosenBackend& backend, BackendRecord& record, double extraSeconds) {
@@ -85,7 +85,7 @@ private:
             Pool& pool = started ? *started : started.emplace(backend, _options.workers);
             record.facts = pool.facts();
             record.planned = schedule.planned();
-            pinBackend(_journal, _report, record);
+            recordBackendIdentity(_journal, _report, record);
             _observer.onStage(backend.name, "checking", record.planned);
             while (!interrupted() && runRound(pool, schedule.nextRound(), [] { return true; }) > 0) {
             }

@@ -21,17 +21,30 @@ files '*.py' | xargs "$python/bin/ruff" format --check --quiet --no-cache
 files '*.py' | xargs "$python/bin/ruff" check --quiet --no-cache
 files '*.py' | xargs "$python/bin/mypy" --cache-dir /dev/null
 
-# The unit tests are compiled several to a file, and checked in the same way.
-{
-  files '*.cpp' ':!tests/unit' ':!tests/cli' ':!tests/consumer' ':!tests/diagnosis' ':!tests/mutants/mutants*'
-  find "$build/tests" -name 'unity_*.cxx'
-} | xargs -P "$(nproc)" -n 4 clang-tidy -p "$build" --config-file=.clang-tidy --quiet 2> >(grep -v ' generated\.$' >&2)
+tidy() { xargs -r -P "$(nproc)" -I{} clang-tidy --config-file=.clang-tidy --quiet {} "$@" 2> >(grep -v ' generated\.$' >&2); }
 
-clang-tidy --quiet tests/consumer/main.cpp -- -std=c++17 -Iinclude 2> >(grep -v ' generated\.$' >&2)
-files '*.c' | xargs -I{} clang-tidy --quiet {} -- 2> >(grep -v ' generated\.$' >&2)
+# Nearly all of clang-tidy's time goes into the libraries' headers, so it reads each target as one file. The largest
+# go first, and any source that no target has is read by itself.
+joined=$build-lint
+rm -rf "$joined"
+logged "$log" cmake -S "$project" -B "$joined" --preset default -G Ninja -DCMAKE_UNITY_BUILD=ON \
+  -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DFFTCHECK_WARNINGS_AS_ERRORS=ON -DCMAKE_CUDA_COMPILER="$(find_nvcc)" \
+  -DOpenCV_DIR="$(opencv_of_last_build)"
+mapfile -t units < <(find "$joined" -name 'unity_*.cxx' -printf '%s %p\n' | sort -rn | cut -d' ' -f2-)
+{
+  printf '%s\n' "${units[@]}"
+  sed -n 's/^#include "\(.*\)"/\1/p' "${units[@]}" | xargs -d '\n' realpath --relative-to=. |
+    grep -vxFf - <(files '*.cpp' ':!tests/consumer') || true
+} | tidy -p "$joined"
+
+# These checks look only at the file that clang-tidy is given, and only at lines of these forms.
+files '*.cpp' | xargs grep -lE '^ *(using \w*::|namespace \w+ =|# *if)' |
+  tidy -p "$joined" --checks='-*,misc-unused-using-decls,misc-unused-alias-decls,readability-redundant-preprocessor'
+
+echo tests/consumer/main.cpp | tidy -- -std=c++17 -Iinclude
+files '*.c' | tidy --
 
 # Kernels are read as C++, since clang cannot parse every toolkit's headers as CUDA.
 cuda_headers=$(dirname "$(find_nvcc)")/../include
-files '*.cu' | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- -x c++ -std=c++17 -I. -isystem "$cuda_headers" \
-  -isystem "$cuda_headers/cccl" 2> >(grep -v ' generated\.$' >&2)
+files '*.cu' | tidy -- -x c++ -std=c++17 -I. -isystem "$cuda_headers" -isystem "$cuda_headers/cccl"
 echo "lint: clean"

@@ -62,7 +62,7 @@ void checkOptimalSize(Index n, Result& result) {
     const bool mayGiveUp = nextSmooth(n + 1, 5) > INT_MAX;
     if (given != wanted && !(given < 0 && mayGiveUp)) {
         const bool usable = given > n && nextSmooth(given, 5) == given;
-        result.add(usable ? Symptom::notLeast : Symptom::wrongValues,
+        result.add(usable ? Symptom::sizeNotOptimal : Symptom::wrongValues,
                    fmt::format("getOptimalDFTSize({}) is {}, not {}", n, given, wanted));
     }
 }
@@ -76,11 +76,11 @@ OpenCvCpuBackend::OpenCvCpuBackend() : HostBackend(descriptorOf("opencv-cpu")) {
 Facts OpenCvCpuBackend::facts() const { return opencvFacts(); }
 
 Contract OpenCvCpuBackend::contract(const Case& c) const {
-    const std::string foreign = descriptor.whyNotOffered(c);
+    const std::string notOffered = descriptor.whyNotOffered(c);
     if (!c.isTransform() || (c.kind == Kind::c2r && c.opencv.complexInput)) {
         return {"cv::dft has only transforms, and takes a half spectrum as a real matrix"};
     }
-    return {foreign.empty() ? whyNotMatrices(c) : foreign};
+    return {notOffered.empty() ? whyNotMatrices(c) : notOffered};
 }
 
 std::unique_ptr<Plan> OpenCvCpuBackend::plan(const Case& c) { return std::make_unique<DftPlan>(c); }

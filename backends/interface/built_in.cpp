@@ -70,7 +70,7 @@ BackendDescriptor describeOpenCvCpu() {
 BackendDescriptor describePlugins(bool onGpu) {
     BackendDescriptor backend("plugins", Api::fftw, onGpu ? ErrorModel::cufft : ErrorModel::fftw);
     backend.library = "a plugin";
-    backend.casesOf = Api::cufft; // They are the widest, and the plugin declines what it does not offer.
+    backend.caseApi = Api::cufft; // They are the widest, and the plugin declines what it does not offer.
     backend.onGpu = onGpu;
     backend.abilities = {Ability::outerProducts};
     backend.takesChosenCufft = true;

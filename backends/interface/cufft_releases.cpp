@@ -60,12 +60,12 @@ std::string cudaOfCufft(const std::string& version) {
     numbers.resize(3, "0");
     const std::string withoutBuild = join(numbers, ".");
     for (const CufftRelease& release : cufftReleases()) {
-        if (isWithin(release.version, withoutBuild)) {
+        if (isInVersionFamily(release.version, withoutBuild)) {
             return release.cuda.front().substr(0, release.cuda.front().rfind('.'));
         }
     }
     for (const auto& [family, cuda] : cufftsBeforeWheels()) {
-        if (isWithin(withoutBuild, family)) {
+        if (isInVersionFamily(withoutBuild, family)) {
             return cuda;
         }
     }

@@ -24,7 +24,7 @@ struct BackendDescriptor {
 
     /// No default would be right for these three. The tiers draw their cases for `api`.
     BackendDescriptor(std::string name, Api api, ErrorModel errorModel)
-        : name(name), library(std::move(name)), api(api), casesOf(api), errorModel(errorModel) {}
+        : name(name), library(std::move(name)), api(api), caseApi(api), errorModel(errorModel) {}
 
     /// This is the value of `--backend`, and the name of the module's file.
     std::string name;
@@ -34,7 +34,7 @@ struct BackendDescriptor {
     std::string summary;
     Api api;
     /// The tiers give it the cases that they draw for this interface.
-    Api casesOf;
+    Api caseApi;
     ErrorModel errorModel;
     bool onGpu = false;
     std::vector<Ability> abilities;

@@ -133,8 +133,8 @@ double PluginAdapter::limitOf(const Case& c) const {
 
 Contract PluginAdapter::contract(const Case& c) const {
     Contract contract;
-    if (const std::string foreign = _descriptor.whyNotOffered(c); !foreign.empty()) {
-        contract.inexpressible = foreign;
+    if (const std::string notOffered = _descriptor.whyNotOffered(c); !notOffered.empty()) {
+        contract.inexpressible = notOffered;
     } else if (c.inplace && !sidesCoincide(c)) {
         contract.inexpressible = "in place, both sides must have their rows at the same addresses";
     } else if (_plugin.unsupported != nullptr) {

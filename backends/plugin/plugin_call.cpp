@@ -61,7 +61,7 @@ void endIfReturnedTwice(const char* name) {
         throw LibraryError(name, 0, "the plugin threw std::bad_alloc", Shortage::yes);
     } catch (const std::exception& error) {
         throw LibraryError(name, 0, "the plugin threw: " + excerpt(error.what()),
-                           isWantOfThreads(error) ? Shortage::yes : Shortage::ifMemoryIsLow);
+                           isThreadShortage(error) ? Shortage::yes : Shortage::ifMemoryIsLow);
     } catch (...) {
         throw LibraryError(name, 0, "the plugin threw something that is no std::exception");
     }

@@ -47,7 +47,7 @@ template <class Copy> void forEachRun(const Layout& layout, const Copy& copy) {
         }
     };
     // Overlapping rows must be written in order.
-    if (layout.count() >= parallelThreshold && !layout.hasGaps()) {
+    if (layout.count() >= parallelThreshold && !layout.hasGaps() && !layout.overlaps()) {
         parallelFor(layout.rowCount(), length, copyRows);
     } else {
         copyRows(0, layout.rowCount());

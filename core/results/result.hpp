@@ -30,7 +30,7 @@ enum class Symptom {
     notRefused,
     leak,
     workSize,
-    notLeast,
+    sizeNotOptimal,
     notReplayed,
     contextChanged,
     // The rest are habits, which break no promise but can hurt.

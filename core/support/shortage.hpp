@@ -20,7 +20,7 @@ inline bool allocationsCanFail() {
 }
 
 /// Says whether the exception means that another thread could not be started.
-inline bool isWantOfThreads(const std::exception& error) {
+inline bool isThreadShortage(const std::exception& error) {
     const auto* system = dynamic_cast<const std::system_error*>(&error);
     return system != nullptr && system->code() == std::errc::resource_unavailable_try_again;
 }

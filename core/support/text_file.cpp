@@ -30,9 +30,9 @@ std::string readTextFile(const std::filesystem::path& path, std::size_t mostByte
         throw BadInput(fmt::format("cannot read '{}': {}", path.string(), std::strerror(file ? EISDIR : errno)));
     }
     std::optional<std::string> text{std::in_place};
-    std::error_code isNoFile; // A pipe has no size.
-    const auto size = std::filesystem::file_size(path, isNoFile);
-    text->reserve(isNoFile || size > mostBytes ? 0 : size);
+    std::error_code sizeError; // A pipe has no size.
+    const auto size = std::filesystem::file_size(path, sizeError);
+    text->reserve(sizeError || size > mostBytes ? 0 : size);
     for (std::string piece(1 << 16, '\0'); file;) {
         text->append(piece, 0, file.read(piece.data(), static_cast<std::streamsize>(piece.size())).gcount());
         if (text->size() > mostBytes) {

@@ -19,7 +19,9 @@ bool isAtLeast(const std::string& version, const std::string& least) {
     return versionNumbers(version) >= versionNumbers(least);
 }
 
-bool isWithin(const std::string& version, const std::string& family) { return startsWith(version + ".", family + "."); }
+bool isInVersionFamily(const std::string& version, const std::string& family) {
+    return startsWith(version + ".", family + ".");
+}
 
 bool isVersion(const std::string& text) {
     const Strings parts = split(text, ".");

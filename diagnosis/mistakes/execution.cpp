@@ -22,7 +22,7 @@ MaybeMatch stillFilled(const Evidence& e) {
         return std::nullopt;
     }
     const auto flat = [&](Index i) { return Prediction{i, e.right[0]}; };
-    Observation rightAnswer = e.outputComparison(e.right, e.right).needing(0);
+    Observation rightAnswer = e.outputObservation(e.right, e.right).withLeastWitnesses(0);
     rightAnswer.gain = 1;
     if (rightAnswer.fits(e.right.size(), flat)) {
         return std::nullopt;
@@ -32,10 +32,10 @@ MaybeMatch stillFilled(const Evidence& e) {
 
 MaybeMatch stillTheInput(const Evidence& e) {
     const auto same = [&](const Array& output, const Array& input, Index outputRow, Index inputRow) {
-        Observation comparison = e.outputComparison(output, input);
-        comparison.gain = 1;
+        Observation observation = e.outputObservation(output, input);
+        observation.gain = 1;
         const Index kept = std::min(outputRow, inputRow);
-        return comparison.fits(input.size() / inputRow * kept, [&](Index i) {
+        return observation.fits(input.size() / inputRow * kept, [&](Index i) {
             return Prediction{pitchedAddress(i, kept, outputRow), input[pitchedAddress(i, kept, inputRow)]};
         });
     };
@@ -82,7 +82,8 @@ MaybeMatch overflowed(const Evidence& e) {
     const long double largest = largestOf(e.c.precision);
     const Array& output = *e.output.values;
     const auto survivor = [&](Index i) { return Prediction{isFinite(output[i]) ? i : -1, e.right[i]}; };
-    if (peak * (1 + e.limit) <= largest || !e.outputEnd().comparison.needing(0).fits(output.size(), survivor)) {
+    if (peak * (1 + e.limit) <= largest ||
+        !e.outputEnd().observation.withLeastWitnesses(0).fits(output.size(), survivor)) {
         return std::nullopt;
     }
     return Match{

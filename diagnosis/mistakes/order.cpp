@@ -37,11 +37,11 @@ std::vector<Shape> shiftRotations(const Shape& dims) {
 }
 
 MaybeMatch rotatedAt(const End& end) {
-    Shape dims = end.side.layout.dims;
+    Shape dims = end.reading.layout.dims;
     // numpy's fftshift rotates every axis unless told otherwise, the batch's too.
-    const bool batched = end.side.layout.batch > 1;
+    const bool batched = end.reading.layout.batch > 1;
     if (batched) {
-        dims.insert(dims.begin(), end.side.layout.batch);
+        dims.insert(dims.begin(), end.reading.layout.batch);
     }
     for (const Shape& by : shiftRotations(dims)) {
         const std::string explanation =
@@ -63,7 +63,7 @@ MaybeMatch rotatedAtBothEnds(const Evidence& e) {
         for (const bool inverseAfter : {false, true}) {
             const Shape by = reference::fftshiftRotation(dims, inverseAfter);
             const auto predict = [&](Index i) { return Prediction{rotatedIndex(i, dims, by), e.right[i] * ramp(i)}; };
-            if (auto match = e.outputEnd().comparison.test(
+            if (auto match = e.outputEnd().observation.test(
                     e.right.size(), predict, "Both the input and the output are rotated by half of each axis.")) {
                 return match;
             }
@@ -84,7 +84,7 @@ Index columnMajorIndex(Index flat, const Shape& dims) {
 }
 
 MaybeMatch transposedAt(const End& end) {
-    return end.movedTo([&](Index i) { return columnMajorIndex(i, end.side.layout.dims); },
+    return end.movedTo([&](Index i) { return columnMajorIndex(i, end.reading.layout.dims); },
                        fmt::format("The {} is transposed: it lies in column-major order.", end.name));
 }
 
@@ -94,8 +94,8 @@ MaybeMatch halvedTheFirstAxis(const Evidence& e) {
     const Array& input = *e.input.values;
     const Array transposed =
         Array::generate(input.element(), input.size(), [&](Index i) { return input[columnMajorIndex(i, reversed)]; });
-    return e.outputEnd().comparison.startsWithTransformOf(reshaped(e.c, reversed), transposed,
-                                                          "The output is the transform of the transposed input.");
+    return e.outputEnd().observation.startsWithTransformOf(reshaped(e.c, reversed), transposed,
+                                                           "The output is the transform of the transposed input.");
 }
 
 MaybeMatch plannedAs(const Evidence& e, const Shape& shape) {
@@ -103,7 +103,7 @@ MaybeMatch plannedAs(const Evidence& e, const Shape& shape) {
     const std::string explanation = fmt::format("The output is the transform of the same memory read as {}, not {}.",
                                                 shapeText(shape), shapeText(e.c.shape));
     if (e.c.kind != Kind::c2r) {
-        return e.outputEnd().comparison.startsWithTransformOf(plan, *e.input.values, explanation);
+        return e.outputEnd().observation.startsWithTransformOf(plan, *e.input.values, explanation);
     }
     if (!e.output.values) {
         return std::nullopt;
@@ -111,7 +111,7 @@ MaybeMatch plannedAs(const Evidence& e, const Shape& shape) {
     // Read as another shape the spectrum is not Hermitian, so the output cannot be predicted, only undone.
     const Array seen = inputSeenBy(plan, *e.output.values);
     const Array& read = e.input.form == Form::swappedHalf ? *e.input.stored : *e.input.values;
-    return e.inputComparison(plan, seen).startsWith(read, explanation);
+    return e.inputObservation(plan, seen).startsWith(read, explanation);
 }
 
 } // namespace
@@ -123,8 +123,8 @@ MaybeMatch wrongDirection(const Evidence& e) {
     const End end = e.outputEnd();
     if (e.c.kind == Kind::r2c) {
         const auto conjugate = [&](Index i) { return Prediction{i, std::conj(e.right[i])}; };
-        return end.comparison.test(e.right.size(), conjugate,
-                                   "The output is the conjugate of the right answer, as the inverse's sign gives.");
+        return end.observation.test(e.right.size(), conjugate,
+                                    "The output is the conjugate of the right answer, as the inverse's sign gives.");
     }
     const Index points = e.c.points();
     return end.movedTo([&](Index i) { return i - i % points + mirroredIndex(i % points, e.c.shape); },

@@ -8,7 +8,7 @@ namespace {
 constexpr Index witnessesForAnyPitch = 3;
 
 MaybeMatch readAsDense(const End& end, Index pitch) {
-    const Index length = end.side.layout.dims.back();
+    const Index length = end.reading.layout.dims.back();
     return end.movedTo(
         [&](Index i) { return pitchedAddress(i, length, pitch); },
         fmt::format("The {}'s rows of {} lie {} elements apart, and were taken to be dense.", end.name, length, pitch));
@@ -18,24 +18,24 @@ MaybeMatch readAsDense(const End& end, Index pitch) {
 std::vector<Index> likelyPitches(const End& end) {
     constexpr Index landmarks = 8;
     constexpr std::size_t mostPitches = 16;
-    const Observation& comparison = end.comparison;
-    const Index length = end.side.layout.dims.back();
+    const Observation& observation = end.observation;
+    const Index length = end.reading.layout.dims.back();
     const long double large = normOf(end.truth) / std::sqrt(static_cast<long double>(end.truth.size())) / 16;
     Index first = length;
     while (first < end.truth.size() && std::abs(end.truth[first]) <= large) {
         ++first;
     }
     const Index last = std::min(first + landmarks, end.truth.size());
-    const long double tolerance = comparison.tolerance();
+    const long double tolerance = observation.tolerance();
     // This bound is wide enough for any alignment, and for a small region of a large image.
-    const Index widest = std::min(comparison.observed->size(), 64 * length + 16384);
+    const Index widest = std::min(observation.observed->size(), 64 * length + 16384);
     std::vector<Index> pitches;
     for (Index pitch = length + 1; pitch < widest && pitches.size() < mostPitches; ++pitch) {
         long double squares = 0;
         Index compared = 0;
         for (Index i = first; i < last && squares <= tolerance * tolerance; ++i) {
-            if (const Index at = pitchedAddress(i, length, pitch); comparison.says(at)) {
-                squares += std::norm((*comparison.observed)[at] - comparison.gain * end.truth[i]);
+            if (const Index at = pitchedAddress(i, length, pitch); observation.isMeaningfulAt(at)) {
+                squares += std::norm((*observation.observed)[at] - observation.gain * end.truth[i]);
                 ++compared;
             }
         }
@@ -47,15 +47,15 @@ std::vector<Index> likelyPitches(const End& end) {
 }
 
 MaybeMatch pitchIgnoredAt(const End& given) {
-    const Layout& layout = given.side.layout;
-    if (given.side.form == Form::pitched) {
-        return readAsDense(given, given.side.stored->size() / layout.rowCount());
+    const Layout& layout = given.reading.layout;
+    if (given.reading.form == Form::pitched) {
+        return readAsDense(given, given.reading.stored->size() / layout.rowCount());
     }
-    if (!given.side.hasOwnForm() || layout.rowCount() == 1) {
+    if (!given.reading.hasOwnForm() || layout.rowCount() == 1) {
         return std::nullopt;
     }
     End end = given;
-    end.comparison.leastWitnesses = witnessesForAnyPitch;
+    end.observation.leastWitnesses = witnessesForAnyPitch;
     for (const Index pitch : likelyPitches(end)) {
         if (auto match = readAsDense(end, pitch)) {
             return match;

@@ -75,16 +75,16 @@ MaybeMatch bytesMisread(const Evidence& e, Precision planned) {
     const auto explain = [&](const char* what) {
         return fmt::format("An {} plan ran on {} of another precision, byte for byte.", nameOf(planned), what);
     };
-    Observation comparison = e.outputComparison(written, e.right).needing(2);
-    comparison.limit = limitIn(planned, e);
-    auto match = outputMisread ? comparison.startsWith(e.right, explain("an output buffer")) : std::nullopt;
+    Observation observation = e.outputObservation(written, e.right).withLeastWitnesses(2);
+    observation.limit = limitIn(planned, e);
+    auto match = outputMisread ? observation.startsWith(e.right, explain("an output buffer")) : std::nullopt;
     if (match || !inputMisread) {
         return match;
     }
     const Array read = resized(reinterpreted(input, {planned, input.element().complex}), input.size());
     const std::string explanation = explain(outputMisread ? "buffers" : "an input buffer");
     if (countNotFinite(read) == 0) {
-        return comparison.startsWithTransformOf(e.c, read, explanation);
+        return observation.startsWithTransformOf(e.c, read, explanation);
     }
     // NaN says little, so the precisions must be at odds too: the case's with its input's, or the output's halves.
     const bool atOdds = outputMisread ? e.deviation->notFinite < output.size() : e.c.precision == planned;

@@ -9,8 +9,8 @@ namespace {
 MaybeMatch halfTakenForFull(const End& end, Index length) {
     const Index bins = length / 2 + 1;
     const auto inFullRows = [&](Index i) { return pitchedAddress(i, bins, length); };
-    const bool full = end.side.form == Form::fullSpectrum;
-    if (!full && !end.side.hasOwnForm()) {
+    const bool full = end.reading.form == Form::fullSpectrum;
+    if (!full && !end.reading.hasOwnForm()) {
         return std::nullopt;
     }
     if (auto match = end.movedTo(inFullRows, fmt::format("The {} has {} bins to a row, where the transform has {}.",
@@ -19,36 +19,37 @@ MaybeMatch halfTakenForFull(const End& end, Index length) {
     }
     const std::string misread =
         fmt::format("The {} has {} bins to a row, and was read as if it had {}.", end.name, bins, length);
-    return full ? end.comparison.startsWith(end.truth, misread) : end.takenFrom(end.truth.size(), inFullRows, misread);
+    return full ? end.observation.startsWith(end.truth, misread) : end.takenFrom(end.truth.size(), inFullRows, misread);
 }
 
 /// Tests for the spectrum of a complex transform of which only a real transform's half is there.
 MaybeMatch halfInPlaceOfFull(const End& end, Index length) {
     const Index bins = length / 2 + 1;
-    const Index count = end.side.layout.rowCount() * bins;
+    const Index count = end.reading.layout.rowCount() * bins;
     const std::string explanation =
         fmt::format("The {} has only a real transform's {} bins to a row, not all {}.", end.name, bins, length);
     const auto inFullRows = [&](Index i) { return pitchedAddress(i, bins, length); };
-    if (end.side.form == Form::halfSpectrum && end.side.values) {
-        const Array& half = *end.side.stored;
+    if (end.reading.form == Form::halfSpectrum && end.reading.values) {
+        const Array& half = *end.reading.stored;
         const auto spread = [&](Index i) { return Prediction{inFullRows(i), half[i]}; };
-        auto match = end.comparison.startsWith(half, explanation);
-        return match ? match : end.comparison.test(count, spread, explanation);
+        auto match = end.observation.startsWith(half, explanation);
+        return match ? match : end.observation.test(count, spread, explanation);
     }
-    if (end.side.form != Form::halfSpectrum && !end.side.hasOwnForm()) {
+    if (end.reading.form != Form::halfSpectrum && !end.reading.hasOwnForm()) {
         return std::nullopt;
     }
     if (auto match = end.takenFrom(count, inFullRows, explanation)) {
         return match;
     }
     // With nothing moved, the zeros in place of the upper bins are the only sign. One zero could be anything.
-    Observation comparison = end.comparison;
-    comparison.usual = nullptr;
+    Observation observation = end.observation;
+    observation.withoutMistake = nullptr;
     const auto lowerBins = [&](Index i) { return Prediction{i, i % length < bins ? end.truth[i] : 0}; };
     const auto unchanged = [&](Index i) { return Prediction{i, end.truth[i]}; };
-    const bool plausible = end.side.hasOwnForm() && end.truth.size() - count > 1;
-    auto match = plausible ? comparison.needing(2).test(end.truth.size(), lowerBins, explanation) : std::nullopt;
-    return match && !comparison.test(end.truth.size(), unchanged, "") ? match : std::nullopt;
+    const bool plausible = end.reading.hasOwnForm() && end.truth.size() - count > 1;
+    auto match =
+        plausible ? observation.withLeastWitnesses(2).test(end.truth.size(), lowerBins, explanation) : std::nullopt;
+    return match && !observation.test(end.truth.size(), unchanged, "") ? match : std::nullopt;
 }
 
 MaybeMatch ccsOutput(const Evidence& e) {
@@ -57,29 +58,29 @@ MaybeMatch ccsOutput(const Evidence& e) {
     const Array observed = scalarsOf(*e.output.stored);
     // Packing is slow, and Re X[1] in the place of Im X[0] dismisses most data.
     const auto secondValue = [&](Index /*i*/) { return Prediction{1, e.right[1].real()}; };
-    Observation comparison = e.outputComparison(observed, e.right);
-    if (length > 1 && !comparison.needing(0).test(1, secondValue, "")) {
+    Observation observation = e.outputObservation(observed, e.right);
+    if (length > 1 && !observation.withLeastWitnesses(0).test(1, secondValue, "")) {
         return std::nullopt;
     }
-    const Array usual = scalarsOf(e.right);
-    comparison.usual = e.output.stored->element().complex ? &usual : nullptr;
+    const Array withoutMistake = scalarsOf(e.right);
+    observation.withoutMistake = e.output.stored->element().complex ? &withoutMistake : nullptr;
     const Array packed = reference::packCcs(croppedRows(e.right, e.output.layout.dims.back(), bins), e.c.shape);
     const std::string explanation = "The output is the right spectrum in cv::dft's packed CCS layout.";
-    if (auto match = comparison.needing(2).startsWith(packed, explanation)) {
+    if (auto match = observation.withLeastWitnesses(2).startsWith(packed, explanation)) {
         return match;
     }
     const auto inRowsOfBins = [&](Index i) { return Prediction{pitchedAddress(i, length, 2 * bins), packed[i]}; };
-    return comparison.needing(2).test(packed.size(), inRowsOfBins, explanation);
+    return observation.withLeastWitnesses(2).test(packed.size(), inRowsOfBins, explanation);
 }
 
 MaybeMatch ccsInput(const Evidence& e) {
     const End end = e.inputEnd();
     const Array packed = reinterpreted(reference::packCcs(end.truth, e.c.shape), end.truth.element());
-    if (auto match = end.comparison.startsWith(packed, "The input was CCS-packed, and was read as a half spectrum.")) {
+    if (auto match = end.observation.startsWith(packed, "The input was CCS-packed, and was read as a half spectrum.")) {
         return match;
     }
-    return end.comparison.startsWith(reference::unpackCcs(resized(scalarsOf(end.truth), e.c.elements()), e.c.shape),
-                                     "The input is a half spectrum, and was read as cv::dft's packed CCS layout.");
+    return end.observation.startsWith(reference::unpackCcs(resized(scalarsOf(end.truth), e.c.elements()), e.c.shape),
+                                      "The input is a half spectrum, and was read as cv::dft's packed CCS layout.");
 }
 
 } // namespace
@@ -120,13 +121,13 @@ MaybeMatch oddLengthLost(const Evidence& e) {
     const auto isInverse = [&](const Array& output) {
         // The last bin became a Nyquist bin without being real, so the output cannot be predicted, only undone.
         const Array seen = inputSeenBy(plan, output);
-        Observation comparison = e.inputComparison(plan, seen);
-        comparison.skipsEdgeBins = length > 3;
+        Observation observation = e.inputObservation(plan, seen);
+        observation.skipsEdgeBins = length > 3;
         const Index bins = length / 2 + 1;
         const auto allButLast = [&](Index i) {
             return Prediction{i % bins == bins - 1 ? -1 : i, (*e.input.values)[i]};
         };
-        return comparison.test(
+        return observation.test(
             seen.size(), allButLast,
             fmt::format("The output is the inverse of length {} from the same bins, not {}.", length - 1, length));
     };
@@ -151,9 +152,9 @@ MaybeMatch nonHermitianInput(const Evidence& e) {
         return std::nullopt;
     }
     const End end = e.inputEnd();
-    Observation comparison = end.comparison.needing(0);
-    comparison.predictedNorm = normOf(end.truth);
-    return comparison.startsWith(
+    Observation observation = end.observation.withLeastWitnesses(0);
+    observation.predictedNorm = normOf(end.truth);
+    return observation.startsWith(
         end.truth, fmt::format("The input's DC or Nyquist bins are not conjugate-symmetric (by {:.2e} of its norm), so "
                                "no real signal has this spectrum and libraries differ. The other bins agree.",
                                e.asymmetry));

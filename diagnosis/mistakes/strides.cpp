@@ -15,22 +15,22 @@ struct UnstridedView {
     bool whollyKnown() const { return std::find(known.begin(), known.end(), false) == known.end(); }
 };
 
-UnstridedView unstridedView(const Reading& side, const Layout& unstrided) {
-    const Index size = std::max(side.layout.extent(), unstrided.extent());
-    const bool whole = side.form == Form::buffer;
-    const Array nothing(side.values->element(), 0);
-    Array buffer = resized(whole ? *side.stored : nothing, size);
+UnstridedView unstridedView(const Reading& reading, const Layout& unstrided) {
+    const Index size = std::max(reading.layout.extent(), unstrided.extent());
+    const bool whole = reading.form == Form::buffer;
+    const Array nothing(reading.values->element(), 0);
+    Array buffer = resized(whole ? *reading.stored : nothing, size);
     std::vector<bool> known(size);
     if (whole) {
-        std::fill_n(known.begin(), std::min(size, side.stored->size()), true);
+        std::fill_n(known.begin(), std::min(size, reading.stored->size()), true);
     } else {
-        for (Index i = 0; i < side.layout.count(); ++i) {
-            const Index address = addressOf(side.layout, i);
-            buffer.set(address, (*side.values)[i]);
+        for (Index i = 0; i < reading.layout.count(); ++i) {
+            const Index address = addressOf(reading.layout, i);
+            buffer.set(address, (*reading.values)[i]);
             known[address] = true;
         }
     }
-    UnstridedView view{Array(side.values->element(), unstrided.count()), std::vector<bool>(unstrided.count())};
+    UnstridedView view{Array(reading.values->element(), unstrided.count()), std::vector<bool>(unstrided.count())};
     for (Index i = 0; i < unstrided.count(); ++i) {
         const Index address = addressOf(unstrided, i);
         view.values.set(i, buffer[address]);
@@ -48,14 +48,14 @@ MaybeMatch ignoredOnBothSides(const Evidence& e, const UnstridedView& read, cons
     if (written.whollyKnown()) {
         // Undoing the output tolerates whatever the input's gaps held.
         const Array seen = inputSeenBy(e.c, written.values);
-        Observation comparison = e.inputComparison(e.c, seen);
-        comparison.usual = read.whollyKnown() ? nullptr : e.input.values.get();
-        return comparison.test(seen.size(), whereKnown(read, read.values), explanation);
+        Observation observation = e.inputObservation(e.c, seen);
+        observation.withoutMistake = read.whollyKnown() ? nullptr : e.input.values.get();
+        return observation.test(seen.size(), whereKnown(read, read.values), explanation);
     }
     const Array predicted = reference::rightTransform(e.c, read.values);
-    Observation comparison = e.outputComparison(written.values, predicted);
-    comparison.usual = &e.right;
-    return comparison.test(predicted.size(), whereKnown(written, predicted), explanation);
+    Observation observation = e.outputObservation(written.values, predicted);
+    observation.withoutMistake = &e.right;
+    return observation.test(predicted.size(), whereKnown(written, predicted), explanation);
 }
 
 } // namespace
@@ -69,8 +69,8 @@ MaybeMatch stridesIgnored(const Evidence& e) {
     unstrided.out = {{}, {}, {}, e.c.out.offset};
     const UnstridedView read = unstridedView(e.input, inputLayout(unstrided));
     const UnstridedView written = unstridedView(e.output, outputLayout(unstrided));
-    const auto sameAs = [](const UnstridedView& view, const Reading& side) {
-        return view.values.sameBits(*side.values);
+    const auto sameAs = [](const UnstridedView& view, const Reading& reading) {
+        return view.values.sameBits(*reading.values);
     };
     const bool inputDiffers = !sameAs(read, e.input);
     const bool outputDiffers = !sameAs(written, e.output);
@@ -79,8 +79,8 @@ MaybeMatch stridesIgnored(const Evidence& e) {
         match = ignoredOnBothSides(e, read, written);
     }
     if (!match && inputDiffers) {
-        match = e.inputEnd().comparison.test(read.values.size(), whereKnown(read, read.values),
-                                             "The plan read the input as if it had no stride, distance or embed.");
+        match = e.inputEnd().observation.test(read.values.size(), whereKnown(read, read.values),
+                                              "The plan read the input as if it had no stride, distance or embed.");
     }
     if (!match && outputDiffers) {
         // Elements that lie in the same place either way prove nothing.
@@ -89,10 +89,10 @@ MaybeMatch stridesIgnored(const Evidence& e) {
             return Prediction{addressOf(plain, i) != addressOf(e.output.layout, i) && written.known[i] ? i : -1,
                               e.right[i]};
         };
-        const Observation comparison = e.outputComparison(written.values, e.right);
+        const Observation observation = e.outputObservation(written.values, e.right);
         const std::string explanation = "The plan wrote the output as if it had no stride, distance or embed.";
-        if (comparison.test(e.right.size(), moved, explanation)) {
-            match = comparison.test(e.right.size(), whereKnown(written, e.right), explanation);
+        if (observation.test(e.right.size(), moved, explanation)) {
+            match = observation.test(e.right.size(), whereKnown(written, e.right), explanation);
         }
     }
     return match;

@@ -51,12 +51,12 @@ MaybeMatch scaled(const Evidence& e) {
     if (!isFinite(fitted) || std::abs(fitted - Value(1)) <= e.limit) {
         return std::nullopt;
     }
-    Observation comparison = e.outputEnd().comparison;
-    comparison.usual = nullptr;
+    Observation observation = e.outputEnd().observation;
+    observation.withoutMistake = nullptr;
     const auto fits = [&](Value factor, Index witnesses) {
         const Value phase = factor / std::abs(factor);
         const auto predict = [&](Index i) { return Prediction{i, phase * e.right[i]}; };
-        return comparison.needing(witnesses).fits(e.right.size(), predict, std::abs(factor));
+        return observation.withLeastWitnesses(witnesses).fits(e.right.size(), predict, std::abs(factor));
     };
     const auto times = [](const std::string& factor) {
         return Match{fmt::format("The output is the right answer times {}.", factor)};
@@ -91,8 +91,8 @@ MaybeMatch imaginaryDropped(const Evidence& e) {
             return std::nullopt;
         }
         const auto realPart = [&](Index i) { return Prediction{i, end.truth[i].real()}; };
-        return end.comparison.test(end.truth.size(), realPart,
-                                   fmt::format("Only the real part of the {} survived.", end.name));
+        return end.observation.test(end.truth.size(), realPart,
+                                    fmt::format("Only the real part of the {} survived.", end.name));
     });
 }
 

@@ -11,8 +11,8 @@ namespace {
 
 /// Every option that changes how a run goes can also be set as FFTCHECK_ and its name, which is how ctest takes them.
 template <class Value>
-CLI::Option* setting(CLI::App& command, const std::string& name, const char* syntax, Value& value,
-                     const std::string& help) {
+CLI::Option* addSetting(CLI::App& command, const std::string& name, const char* syntax, Value& value,
+                        const std::string& help) {
     std::string variable = "FFTCHECK_" + name;
     std::transform(variable.begin(), variable.end(), variable.begin(),
                    [](char c) { return c == '-' ? '_' : std::toupper(c); });
@@ -56,15 +56,16 @@ void takeSize(CLI::Option* option) {
 
 /// Adds all the options of the machine but the choice of a cuFFT.
 void addMachineOptions(CLI::App& command, Arguments& a) {
-    setting(command, "backend", "NAME", a.backends,
-            fmt::format("auto, {} or PLUGIN.so; repeatable", join(namesIn(backends::builtInBackends()), ", ")))
+    addSetting(command, "backend", "NAME", a.backends,
+               fmt::format("auto, {} or PLUGIN.so; repeatable", join(namesIn(backends::builtInBackends()), ", ")))
         ->delimiter(',');
-    setting(command, "device", "N", a.device, "The GPU, counted within CUDA_VISIBLE_DEVICES");
-    setting(command, "libraries", "DIR", a.libraries, "Take cuFFT's releases from this folder, and download none");
-    setting(command, "jit-cache", "DIR", a.jitCache, "Where the driver keeps compiled kernels; empty for a cold run");
-    takeDuration(setting(command, "timeout", "SECONDS", a.timeout,
-                         "For one property of one case; the default grows with its size"));
-    takeSize(setting(command, "memory", "SIZE", a.memory, "Host and GPU memory to stay within, such as 3G"));
+    addSetting(command, "device", "N", a.device, "The GPU, counted within CUDA_VISIBLE_DEVICES");
+    addSetting(command, "libraries", "DIR", a.libraries, "Take cuFFT's releases from this folder, and download none");
+    addSetting(command, "jit-cache", "DIR", a.jitCache,
+               "Where the driver keeps compiled kernels; empty for a cold run");
+    takeDuration(addSetting(command, "timeout", "SECONDS", a.timeout,
+                            "For one property of one case; the default grows with its size"));
+    takeSize(addSetting(command, "memory", "SIZE", a.memory, "Host and GPU memory to stay within, such as 3G"));
     command
         .add_flag("--exclusive", a.exclusive,
                   "This GPU is mine: judge free memory and clocks, squeeze memory, provoke faults")
@@ -74,18 +75,18 @@ void addMachineOptions(CLI::App& command, Arguments& a) {
 
 void addWorkerOptions(CLI::App& command, Arguments& a) {
     addMachineOptions(command, a);
-    setting(command, "cufft", "RELEASE", a.cufft,
-            "The cuFFT for the cufft backend: cuda-12.6, 11.2.6.59 or a libcufft.so");
+    addSetting(command, "cufft", "RELEASE", a.cufft,
+               "The cuFFT for the cufft backend: cuda-12.6, 11.2.6.59 or a libcufft.so");
 }
 
 void addFixturesOption(CLI::App& command, Arguments& a) {
-    setting(command, "fixtures", "DIR|none", a.fixtures,
-            "Add a folder of your own fixtures, or drop the built-in ones");
+    addSetting(command, "fixtures", "DIR|none", a.fixtures,
+               "Add a folder of your own fixtures, or drop the built-in ones");
 }
 
 void addWaiverOptions(CLI::App& command, Arguments& a) {
     addFixturesOption(command, a);
-    setting(command, "allow", "FIXTURE", a.allowed, "Accept this known defect in your own cases; repeatable")
+    addSetting(command, "allow", "FIXTURE", a.allowed, "Accept this known defect in your own cases; repeatable")
         ->delimiter(',');
 }
 
@@ -98,18 +99,18 @@ void addVerdictOptions(CLI::App& command, Arguments& a) {
 void addRunOptions(CLI::App& command, Arguments& a) {
     addWorkerOptions(command, a);
     addVerdictOptions(command, a);
-    setting(command, "only", "PROPERTY", a.only, "Only these properties; globs allowed; repeatable")->delimiter(',');
-    setting(command, "seed", "N|random", a.seed, "Chooses the cases of a tier; with 'case', their data");
-    setting(command, "jobs", "N", a.jobs, "Worker processes; by default what cores and memory allow");
-    setting(command, "shard", "I/N", a.shard, "Run part I of N, counting from 1");
-    setting(command, "fail-on", "warn,known", a.failOn, "Count these as failures too")->delimiter(',');
-    setting(command, "out", "DIR", a.out, "The report folder; fftcheck-report by default");
+    addSetting(command, "only", "PROPERTY", a.only, "Only these properties; globs allowed; repeatable")->delimiter(',');
+    addSetting(command, "seed", "N|random", a.seed, "Chooses the cases of a tier; with 'case', their data");
+    addSetting(command, "jobs", "N", a.jobs, "Worker processes; by default what cores and memory allow");
+    addSetting(command, "shard", "I/N", a.shard, "Run part I of N, counting from 1");
+    addSetting(command, "fail-on", "warn,known", a.failOn, "Count these as failures too")->delimiter(',');
+    addSetting(command, "out", "DIR", a.out, "The report folder; fftcheck-report by default");
     command.add_flag("--resume", a.resume, "Finish the run whose journal is in the report folder")
         ->envname("FFTCHECK_RESUME");
 }
 
 void addFileOption(CLI::App& command, Arguments& a) {
-    setting(command, "file", "FILE", a.files, "Also the cases in this file, one to a line; repeatable");
+    addSetting(command, "file", "FILE", a.files, "Also the cases in this file, one to a line; repeatable");
 }
 
 void addVersionsOptions(CLI::App& command, Arguments& a) {
@@ -125,8 +126,8 @@ void addVersionsOptions(CLI::App& command, Arguments& a) {
     command.add_option("--out", a.out, "The folder for the reports; fftcheck-report-versions by default")
         ->type_name("DIR");
     command.add_flag("--resume", a.resume, "Keep the reports in that folder, and run only what they lack");
-    setting(command, "only", "PROPERTY", a.only, "Only these properties; globs allowed; repeatable")->delimiter(',');
-    setting(command, "jobs", "N", a.jobs, "Worker processes; by default what cores and memory allow");
+    addSetting(command, "only", "PROPERTY", a.only, "Only these properties; globs allowed; repeatable")->delimiter(',');
+    addSetting(command, "jobs", "N", a.jobs, "Worker processes; by default what cores and memory allow");
     addMachineOptions(command, a);
     addWaiverOptions(command, a);
 }
@@ -156,8 +157,8 @@ void defineCommands(CLI::App& app, Arguments& a) {
 
     CLI::App& run =
         command("run", runCommand, "The conformance run: a tier of cases, and the fixtures", "--tier standard");
-    setting(run, "tier", "TIER", a.tier, "smoke (the default), standard or full");
-    takeDuration(setting(run, "time", "10m", a.time, "Then go on drawing new cases for this long"));
+    addSetting(run, "tier", "TIER", a.tier, "smoke (the default), standard or full");
+    takeDuration(addSetting(run, "time", "10m", a.time, "Then go on drawing new cases for this long"));
     addFileOption(run, a);
     addRunOptions(run, a);
 

@@ -18,7 +18,7 @@ void openStandardStreams() {
 }
 
 /// Prints an error, cut short and made printable, since it may quote any amount of anyone's text.
-void complain(const std::string& message) {
+void printError(const std::string& message) {
     constexpr std::size_t longest = 4000;
     std::fprintf(stderr, "fftcheck: %s\n", fftcheck::printable(fftcheck::excerpt(message, longest)).c_str());
 }
@@ -36,10 +36,10 @@ int main(int argc, char** argv) {
         }
         return static_cast<int>(status);
     } catch (const fftcheck::BadInput& error) {
-        complain(error.what());
+        printError(error.what());
         return static_cast<int>(ExitStatus::badInput);
     } catch (const std::exception& error) {
-        complain(std::string("could not check: ") + error.what());
+        printError(std::string("could not check: ") + error.what());
         return static_cast<int>(ExitStatus::couldNotCheck);
     }
 }

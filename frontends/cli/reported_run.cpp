@@ -38,7 +38,7 @@ public:
 
 private:
     void open() {
-        requireWritableFolder(_path, "--out");
+        ensureWritableFolder(_path, "--out");
         _journal.emplace(_path, _resume);
         if (!_resume) {
             // An earlier run's verdict must not stand for this one if this one is killed.

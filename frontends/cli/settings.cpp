@@ -52,7 +52,7 @@ runner::WorkerOptions workerOptions(const Arguments& a) {
         options.memory = static_cast<Index>(*a.memory);
     }
     if (!a.jitCache.empty()) {
-        requireWritableFolder(a.jitCache, "--jit-cache");
+        ensureWritableFolder(a.jitCache, "--jit-cache");
     }
     options.jitCache = a.jitCache;
     return options;
@@ -120,7 +120,7 @@ bool startsCase(const std::string& operand) {
 
 } // namespace
 
-void requireWritableFolder(const std::string& folder, const char* option) {
+void ensureWritableFolder(const std::string& folder, const char* option) {
     if (const auto why = runner::whyNotWritable(folder); !why.empty()) {
         throw BadInput(fmt::format("bad {} '{}': {}; expected a writable folder", option, folder, why));
     }
@@ -178,7 +178,7 @@ runner::RunOptions fixtureOptions(const Arguments& a) {
         const Strings ids = matching(idsOf(options.fixtures), glob, "fixture");
         options.fixturesToRun.insert(options.fixturesToRun.end(), ids.begin(), ids.end());
         if (ids.front() == glob) {
-            options.namedFixtures.push_back(glob);
+            options.requiredFixtures.push_back(glob);
         }
     }
     return options;

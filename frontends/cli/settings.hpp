@@ -15,7 +15,7 @@ runner::RunOptions tierOptions(const Arguments& arguments);
 runner::RunOptions fixtureOptions(const Arguments& arguments);
 
 /// Makes the folder if it is missing, and throws BadInput if it cannot be written to.
-void requireWritableFolder(const std::string& folder, const char* option);
+void ensureWritableFolder(const std::string& folder, const char* option);
 
 /// Returns the cases in the operands and the files. A case may be one word of the shell's or several. Cases with no
 /// seed of their own get `seed`.

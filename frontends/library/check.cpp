@@ -32,7 +32,7 @@ Judgement judgeFft(const std::string& transform, const Numbers& input, const Num
         const Case c = parseCase(transform);
         const double limit = diagnosis::limitOnAnyData(ErrorModel::cufft, c);
         const Array values = arrayOf(input, inputLayout(c).element, "input");
-        diagnosis::requireModestValues(values, "the input");
+        diagnosis::requireSquarableValues(values, "the input");
         const diagnosis::Diagnosis diagnosis =
             diagnosis::diagnose(c, values, arrayOf(output, outputLayout(c).element, "output"), limit);
         return Judgement{diagnosis.correct, diagnosis.error.value_or(HUGE_VAL), limit, diagnosis.cause,

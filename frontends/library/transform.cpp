@@ -74,7 +74,7 @@ Transform drawTransform(const std::string& kindAndPrecision, long long mostEleme
             return least + static_cast<Index>(seed % (most - least + 1));
         };
         while (true) {
-            Case c = properties::follow(recipe, bySeed);
+            Case c = properties::runRecipe(recipe, bySeed);
             c.precision = sample.precision;
             const bool packed = !c.advancedLayout() && c.in.offset == 0 && c.out.offset == 0;
             if (c.kind == sample.kind && c.elements() <= mostElements && (inplace || !c.inplace) &&

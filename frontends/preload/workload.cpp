@@ -71,7 +71,7 @@ Case caseOf(const Event& event) {
     return parseCase(caseText(c));
 }
 
-void stateHow(const Event& event, Case& c) {
+void addCallDetails(const Event& event, Case& c) {
     static const std::map<std::string, Planner> planners{{"cufftPlanMany", Planner::many},
                                                          {"cufftMakePlanMany", Planner::automatic},
                                                          {"cufftMakePlanMany64", Planner::many64},
@@ -114,14 +114,14 @@ Strings flagsOfExecution(const Event& event, const Case& c) {
 
 class Reader {
 public:
-    explicit Reader(bool howToo) : _howToo(howToo) {}
+    explicit Reader(bool keepCallDetails) : _howToo(keepCallDetails) {}
 
     void read(const Event& event) {
         std::string subject;
         try {
             Case c = caseOf(event);
             if (_howToo && event.sort == Event::Sort::execution) {
-                stateHow(event, c);
+                addCallDetails(event, c);
             }
             subject = caseText(c);
             if (event.sort == Event::Sort::execution) {
@@ -168,8 +168,8 @@ private:
 
 } // namespace
 
-Workload workloadOf(const std::vector<Event>& events, bool howToo) {
-    Reader reader(howToo);
+Workload workloadOf(const std::vector<Event>& events, bool keepCallDetails) {
+    Reader reader(keepCallDetails);
     for (const Event& event : events) {
         reader.read(event);
     }

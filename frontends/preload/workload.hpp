@@ -12,8 +12,8 @@ struct Workload {
     Strings flags;
 };
 
-/// With `howToo`, cases also keep the planning call, the stream and the owner of the work area.
-Workload workloadOf(const std::vector<Event>& events, bool howToo);
+/// With `keepCallDetails`, cases also keep the planning call, the stream and the owner of the work area.
+Workload workloadOf(const std::vector<Event>& events, bool keepCallDetails);
 
 /// Returns the text of a case file, with the flags as comments.
 std::string caseFileText(const Workload& workload, const Strings& command);

@@ -84,7 +84,7 @@ std::string Callbacks::whyUnusable() const {
     return code().whyNotCompiled;
 }
 
-std::string Callbacks::whyUnpromised() const {
+std::string Callbacks::whyMayBeRefused() const {
     // nvJitLink is at least as new as NVRTC, or callbacks would be unusable.
     const std::string cuda = backends::cudaOfCufft(_api.version());
     return isAtLeast(_companions.nvrtc.version, cuda)

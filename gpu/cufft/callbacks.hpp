@@ -17,7 +17,7 @@ public:
     /// Says why callbacks cannot be used here. The text is empty if they can.
     std::string whyUnusable() const;
     /// Says why an error from a plan with callbacks need not be cuFFT's fault. The text is empty if it would be.
-    std::string whyUnpromised() const;
+    std::string whyMayBeRefused() const;
     /// Sets the case's callbacks on a handle that is created and not yet planned.
     void attach(cufftHandle handle, const Case& c) const;
 

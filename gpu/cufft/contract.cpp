@@ -69,7 +69,7 @@ backends::Contract cufftContract(const CufftApi& api, const Callbacks& callbacks
     backends::Contract contract{whyInexpressible(api, callbacks, c), whyMayBeRefused(c, computeCapability),
                                 c.kind == Kind::c2r};
     if (contract.mayRefuse.empty() && c.cufft.callback != Callback::none) {
-        contract.mayRefuse = callbacks.whyUnpromised();
+        contract.mayRefuse = callbacks.whyMayBeRefused();
     }
     return contract;
 }

@@ -59,8 +59,8 @@ public:
     }
 
     backends::Contract contract(const Case& c) const override {
-        const std::string foreign = descriptor.whyNotOffered(c);
-        return {foreign.empty() ? whyInexpressible(c) : foreign,
+        const std::string notOffered = descriptor.whyNotOffered(c);
+        return {notOffered.empty() ? whyInexpressible(c) : notOffered,
                 c.opencv.swappedSize ? "dft_size is not the size of the matrix" : ""};
     }
 

@@ -43,7 +43,7 @@ Check accuracy() {
     property.memory.plans = 1;
     property.memory.hostArrays = 2;
     property.isPlainExecution = true;
-    property.reproducer = Reproduction::values;
+    property.reproduction = Reproduction::values;
     return property;
 }
 

@@ -73,8 +73,8 @@ Check fftshift() {
     Check property("fftshift", "fftshift and ifftshift equal the index formula bit for bit, and undo each other",
                    checkFftshift);
     property.appliesTo = [](const Case& c) { return c.isTransform(); };
-    property.transforms = false;
-    property.probes = true;
+    property.runsTransforms = false;
+    property.makesOtherCalls = true;
     // Its arrays have every bin, which for c2r is twice the data.
     property.memory.plans = 0;
     property.memory.hostArrays = 7;

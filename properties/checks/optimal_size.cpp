@@ -13,8 +13,8 @@ Check optimalSize() {
     Check property("optimal-size", "getOptimalDFTSize(n) is the least 2^a * 3^b * 5^c from n up", checkOptimalSize);
     property.appliesTo = [](const Case& c) { return c.isTransform(); };
     property.needs = backends::Ability::optimalSize;
-    property.transforms = false;
-    property.probes = true;
+    property.runsTransforms = false;
+    property.makesOtherCalls = true;
     property.memory.plans = 0;
     property.memory.hostArrays = 0;
     property.memory.reference = false;

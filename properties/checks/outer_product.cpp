@@ -24,8 +24,8 @@ void checkOuterProduct(Trial& trial) {
     const reference::OuterProductPair pair = reference::makeOuterProducts(c);
 
     for (const Symptom symptom : {Symptom::wrongValues, Symptom::secondExecution}) {
-        in.poisonRemotely();
-        out.poisonRemotely();
+        in.poisonWithoutHostCopy();
+        out.poisonWithoutHostCopy();
         device->fill(in.data(), from, pair.input);
         plan->execute({in.data(), output});
         const bool right =

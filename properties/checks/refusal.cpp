@@ -19,7 +19,7 @@ Check refusal() {
                    checkRefusal);
     property.appliesTo = [](const Case& c) { return lawsApplyTo(c) && !is16Bit(c.precision); };
     property.needs = backends::Ability::illegalPlans;
-    property.probes = true;
+    property.makesOtherCalls = true;
     property.memory.keptExecutions = 2;
     return property;
 }

@@ -5,7 +5,7 @@ namespace {
 thread_local const Chooser* current = nullptr;
 }
 
-Case follow(const Recipe& recipe, const Chooser& chooser) {
+Case runRecipe(const Recipe& recipe, const Chooser& chooser) {
     current = &chooser;
     return recipe();
 }

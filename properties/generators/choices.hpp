@@ -14,7 +14,7 @@ using Recipe = std::function<Case()>;
 using Chooser = std::function<Index(Index least, Index most)>;
 
 /// Recipes know nothing of RapidCheck, since Debian's build of it cannot be linked into our shared library.
-Case follow(const Recipe& recipe, const Chooser& chooser);
+Case runRecipe(const Recipe& recipe, const Chooser& chooser);
 
 // The choices below are for use within a recipe.
 

@@ -17,7 +17,7 @@ Index chooseByRapidCheck(Index least, Index most) {
 } // namespace
 
 rc::Gen<Case> caseGenerator(const Recipe& recipe) {
-    return rc::gen::shrink(rc::gen::noShrink(rc::gen::exec([recipe] { return follow(recipe, chooseByRapidCheck); })),
+    return rc::gen::shrink(rc::gen::noShrink(rc::gen::exec([recipe] { return runRecipe(recipe, chooseByRapidCheck); })),
                            [](const Case& c) { return rc::seq::fromContainer(smallerNeighbours(c)); });
 }
 

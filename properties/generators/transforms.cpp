@@ -32,7 +32,7 @@ Case drawWithLayout(const Bounds& bounds) {
     return c;
 }
 
-Case drawCrossed(Kind kind, Precision precision, Index length, LayoutFamily family, Side side) {
+Case drawForLayoutAndLength(Kind kind, Precision precision, Index length, LayoutFamily family, Side side) {
     Case c{kind, precision, {length}};
     c.batch = oneOf<Index>({1, 2, 2, 3, 3, 4, 5, 8, 33});
     c.inverse = kind == Kind::c2c && chance(40);

@@ -13,7 +13,7 @@ namespace fftcheck::properties {
 Case drawPacked(const Bounds& bounds);
 Case drawWithLayout(const Bounds& bounds);
 /// Draws a case for one combination of a layout family and a small length.
-Case drawCrossed(Kind kind, Precision precision, Index length, LayoutFamily family, Side side);
+Case drawForLayoutAndLength(Kind kind, Precision precision, Index length, LayoutFamily family, Side side);
 /// Gives the case an input other than noise.
 Case withDrawnInput(Case c);
 /// Draws an f16 or bf16 case, packed or not, whose lengths are powers of two.

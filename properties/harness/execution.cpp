@@ -22,7 +22,7 @@ bool isUnwritten(const Array& output, Index i) {
 }
 
 /// Returns whether some values were never written, and all the others are right.
-bool isOnlyUnwritten(const Executed& e, const Deviation& whole, double limit) {
+bool isOnlyUnwritten(const Execution& e, const Deviation& whole, double limit) {
     Index unwritten = 0;
     for (Index i = 0; i < e.output.size(); ++i) {
         unwritten += isUnwritten(e.output, i) ? 1 : 0;
@@ -45,7 +45,7 @@ long double closestFactor(const Array& output, const Array& answer) {
 
 } // namespace
 
-Deviation Executed::deviationFrom(const Array& answer, long double factor) const {
+Deviation Execution::deviationFrom(const Array& answer, long double factor) const {
     Deviation deviation = deviationOf(output, answer, factor * gainOf(subject));
     if (subject.kind == Kind::conv) {
         const auto taps = static_cast<double>(product(subject.kernel));
@@ -55,7 +55,7 @@ Deviation Executed::deviationFrom(const Array& answer, long double factor) const
     return deviation;
 }
 
-void Executed::describeWrong(const Array& answer, double limit, Finding& finding) const {
+void Execution::describeWrong(const Array& answer, double limit, Finding& finding) const {
     const Deviation deviation = deviationFrom(answer);
     finding.caseText = caseText(subject);
     finding.error = deviation.relativeL2();
@@ -71,7 +71,7 @@ void Executed::describeWrong(const Array& answer, double limit, Finding& finding
     }
 }
 
-std::string Executed::unwrittenText() const {
+std::string Execution::unwrittenText() const {
     Index count = 0;
     Index first = 0;
     for (Index i = output.size(); i-- > 0;) {

@@ -7,7 +7,7 @@
 namespace fftcheck::properties {
 
 /// This refers to the packed values that went into one execution of a case, and to those that came out.
-struct Executed {
+struct Execution {
     const Case& subject;
     const Array& input;
     const Array& output;

@@ -34,7 +34,7 @@ void GuardedBuffer::poison() {
     }
 }
 
-void GuardedBuffer::poisonRemotely() {
+void GuardedBuffer::poisonWithoutHostCopy() {
     _buffer->fill(_guard, 0xff, _bytes);
     poisonGuards();
 }

@@ -39,7 +39,7 @@ public:
     void poison();
     /// Poisons the guards and fills the rest with NaN, with no copy of it on the host. It is meant for work areas and
     /// huge arrays.
-    void poisonRemotely();
+    void poisonWithoutHostCopy();
     /// Poisons everything but the places of `values`.
     void load(const Layout& layout, const Array& values);
     /// `alsoWritable` is the input's layout in an in-place transform.

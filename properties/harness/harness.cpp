@@ -81,7 +81,7 @@ void Harness::load(const Array& input) {
         _second->load(*_operandLayout, _operand);
     }
     if (_work) {
-        _work->poisonRemotely();
+        _work->poisonWithoutHostCopy();
     }
 }
 

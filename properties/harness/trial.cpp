@@ -95,7 +95,7 @@ bool Trial::noteError(const Deviation& deviation, double limit) {
 }
 
 bool Trial::expectWithin(const Deviation& deviation, double limit, const std::string& what, Symptom symptom) {
-    std::vector<Executed> executions;
+    std::vector<Execution> executions;
     executions.reserve(_kept.size());
     for (const Kept& kept : _kept) {
         executions.push_back({kept.subject, kept.input, kept.output});
@@ -104,14 +104,14 @@ bool Trial::expectWithin(const Deviation& deviation, double limit, const std::st
 }
 
 bool Trial::expectWithin(const Deviation& deviation, double limit, const std::string& what,
-                         const std::vector<Executed>& executions, Symptom symptom) {
+                         const std::vector<Execution>& executions, Symptom symptom) {
     if (noteError(deviation, limit)) {
         return true;
     }
     Finding seen{symptom, fmt::format("{}: {}", what, deviation.describe(limit))};
     seen.error = deviation.relativeL2();
     try {
-        if (blame(executions, seen)) {
+        if (reportWrongExecutions(executions, seen)) {
             return false;
         }
     } catch (...) {
@@ -122,22 +122,22 @@ bool Trial::expectWithin(const Deviation& deviation, double limit, const std::st
     return false;
 }
 
-bool Trial::blame(const std::vector<Executed>& executions, const Finding& seen) {
+bool Trial::reportWrongExecutions(const std::vector<Execution>& executions, const Finding& seen) {
     bool any = false;
-    for (const Executed& executed : executions) {
+    for (const Execution& execution : executions) {
         // The input is whatever the check made, so it gets the limit of the hardest input, and room for its rounding.
-        Case hardest = executed.subject;
+        Case hardest = execution.subject;
         hardest.data.input = Input::tone;
         const double limit = 2 * limitOf(hardest);
-        const Array answer = reference::rightTransform(executed.subject, executed.input);
-        if (executed.deviationFrom(answer).within(limit)) {
+        const Array answer = reference::rightTransform(execution.subject, execution.input);
+        if (execution.deviationFrom(answer).within(limit)) {
             continue;
         }
         any = true;
         Finding finding = seen;
-        executed.describeWrong(answer, limit, finding);
+        execution.describeWrong(answer, limit, finding);
         if (finding.form == WrongForm::neverWritten) {
-            finding.message = executed.unwrittenText();
+            finding.message = execution.unwrittenText();
         }
         result.add(finding);
         if (!finding.factor) {
@@ -148,15 +148,15 @@ bool Trial::blame(const std::vector<Executed>& executions, const Finding& seen) 
 }
 
 bool Trial::expectRight(const Array& output, Symptom symptom) {
-    const Executed executed{subject, input(), output};
-    const Deviation deviation = executed.deviationFrom(expected());
+    const Execution execution{subject, input(), output};
+    const Deviation deviation = execution.deviationFrom(expected());
     const double limit = limitOf(subject);
     if (noteError(deviation, limit)) {
         return true;
     }
     Finding finding{symptom};
-    executed.describeWrong(expected(), limit, finding);
-    const std::string unwritten = deviation.notFinite > 0 ? executed.unwrittenText() : "";
+    execution.describeWrong(expected(), limit, finding);
+    const std::string unwritten = deviation.notFinite > 0 ? execution.unwrittenText() : "";
     const char* what = symptom == Symptom::secondExecution ? "the second execution" : "against the reference";
     finding.message = fmt::format("{}: {}", what, unwritten.empty() ? deviation.describe(limit) : unwritten);
     result.add(finding);

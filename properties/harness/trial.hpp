@@ -54,7 +54,7 @@ public:
                       Symptom symptom = Symptom::wrongValues);
     /// Does the same for a check whose arrays are too large to copy, and which therefore names its executions itself.
     bool expectWithin(const Deviation& deviation, double limit, const std::string& what,
-                      const std::vector<Executed>& executions, Symptom symptom = Symptom::wrongValues);
+                      const std::vector<Execution>& executions, Symptom symptom = Symptom::wrongValues);
     /// Holds an output of the subject to the reference, and diagnoses it if it is wrong.
     bool expectRight(const Array& output, Symptom symptom = Symptom::wrongValues);
 
@@ -67,7 +67,7 @@ private:
 
     bool noteError(const Deviation& deviation, double limit);
     /// Returns whether any execution is wrong by itself.
-    bool blame(const std::vector<Executed>& executions, const Finding& seen);
+    bool reportWrongExecutions(const std::vector<Execution>& executions, const Finding& seen);
 
     bool _keeping = false;
     std::vector<Kept> _kept;

@@ -31,7 +31,7 @@ Check batchIndependence() {
     Check property("batch-independence", "members of a batch do not affect each other, even when one holds NaN",
                    checkBatchIndependence);
     property.appliesTo = [](const Case& c) { return lawsApplyTo(c) && c.batch > 1; };
-    property.reproducer = Reproduction::crossTalk;
+    property.reproduction = Reproduction::crossTalk;
     return property;
 }
 

@@ -28,7 +28,7 @@ std::string remarksText(const std::vector<Remark>& remarks, Remark::Weight weigh
     return rows.empty() ? "" : fmt::format("\n{}\n{}", heading, tableText(rows, "  "));
 }
 
-std::string foldedText(const std::vector<Remark>& remarks) {
+std::string knownDefectsLine(const std::vector<Remark>& remarks) {
     std::map<Status, std::set<std::string>> sorts;
     for (const Remark& remark : remarks) {
         if (remark.weight == Remark::Weight::elsewhere) {
@@ -183,7 +183,7 @@ std::string summaryText(const Report& report, const std::string& details, bool v
     // What the user chose to fail on must be in sight.
     text += verbose || !report.failOn.empty()
                 ? remarksText(remarks, Remark::Weight::elsewhere, "Known, and seen in cases that fftcheck chose:")
-                : foldedText(remarks);
+                : knownDefectsLine(remarks);
     return fmt::format("{}\n{}\n{}\n", text, details, report.verdict.line);
 }
 

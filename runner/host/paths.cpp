@@ -2,6 +2,7 @@
 
 #include "core/support/text.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -39,6 +40,12 @@ fs::path cacheFolder() {
     std::error_code ignored;
     if (fs::create_directory(temporary, ignored)) {
         fs::permissions(temporary, fs::perms::owner_all);
+    }
+    // Libraries are loaded from here, so a folder that someone else prepared will not do.
+    if (struct stat status{};
+        lstat(temporary.c_str(), &status) == 0 && (status.st_uid != getuid() || !S_ISDIR(status.st_mode))) {
+        throw BadInput(
+            fmt::format("'{}' is not a folder of yours: expected FFTCHECK_CACHE_DIR to name one", temporary.string()));
     }
     return temporary;
 }

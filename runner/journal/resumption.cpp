@@ -23,7 +23,7 @@ void noteDamage(const Journal& journal, Report& report) {
 
 } // namespace
 
-void pinRun(Journal& journal, Report& report, const Strings& backends) {
+void recordRunIdentity(Journal& journal, Report& report, const Strings& backends) {
     const std::string run = report.selection + ", shard " + textFact(report.environment, "shard");
     const Strings differences = selectionDifferences(journal.pin("the run", run).value_or(run), run);
     if (!differences.empty()) {
@@ -46,7 +46,7 @@ void pinRun(Journal& journal, Report& report, const Strings& backends) {
     }
 }
 
-void pinBackend(Journal& journal, Report& report, const BackendRecord& backend) {
+void recordBackendIdentity(Journal& journal, Report& report, const BackendRecord& backend) {
     const std::string identity = libraryIdentity(backend.facts);
     const auto pinned = journal.pin(backend.name, identity);
     if (pinned && pinned != identity) {

@@ -9,8 +9,8 @@ namespace fftcheck::runner {
 // unless it was the same then, and add to the report's notices whatever could not be confirmed.
 
 /// Pins the report's selection, shard, backends, host and starting time.
-void pinRun(Journal& journal, Report& report, const Strings& backends);
+void recordRunIdentity(Journal& journal, Report& report, const Strings& backends);
 /// Pins a backend's library, GPU and driver.
-void pinBackend(Journal& journal, Report& report, const BackendRecord& backend);
+void recordBackendIdentity(Journal& journal, Report& report, const BackendRecord& backend);
 
 } // namespace fftcheck::runner

@@ -41,7 +41,7 @@ bool Pool::run(const std::vector<Job>& jobs, const Receiver& receiver, Listener 
     putInStartingOrder(_together);
     drain(_together, workers);
     if (!_alone.empty()) {
-        keepWorkers(1);
+        stopWorkersBeyond(1);
         drain(_alone, 1);
     }
     return !_stopped;
@@ -166,7 +166,7 @@ void Pool::send(Worker& worker, const Task& task) {
     worker.process.channel().send(encodeJob(rest)); // If the worker has died, `awaitWorkers` finds out.
 }
 
-void Pool::keepWorkers(std::size_t count) {
+void Pool::stopWorkersBeyond(std::size_t count) {
     const auto surplus = std::next(_workers.begin(), static_cast<Index>(std::min(count, _workers.size())));
     std::for_each(surplus, _workers.end(), [](const Worker& worker) { worker.process.signalStop(); });
     _workers.erase(surplus, _workers.end());

@@ -25,7 +25,7 @@ public:
     /// Starts one worker, and more follow while there is work for them. It throws Unavailable if the backend cannot
     /// run.
     Pool(ChosenBackend backend, WorkerOptions options);
-    ~Pool() { keepWorkers(0); }
+    ~Pool() { stopWorkersBeyond(0); }
 
     const Facts& facts() const { return _facts; }
     const ChosenBackend& backend() const { return _backend; }
@@ -41,7 +41,7 @@ private:
         WorkerProcess process;
         bool ready = false;
         bool fresh = true;
-        bool tainted = false;
+        bool sawStrayWrite = false;
         bool ended = false;
         /// The first task is the one that the worker is running. Any others were sent ahead.
         std::deque<Task> tasks;
@@ -61,18 +61,18 @@ private:
     void send(Worker& worker, const Task& task);
     void sendAhead(std::deque<Task>& queue);
     double waitBeforeNextStart() const;
-    void keepWorkers(std::size_t count);
+    void stopWorkersBeyond(std::size_t count);
 
     // These functions handle what comes back from the workers, and are defined in pool_events.cpp.
     void awaitWorkers(double mostSeconds);
-    void hearAll(Worker& worker);
-    void hearGreeting(Worker& worker, const std::string& line);
-    void hearOfTask(Worker& worker, const std::string& line);
-    void hearResult(Worker& worker, Result result);
-    void hearFindings(const Task& task, const Result& soFar);
+    void handleLines(Worker& worker);
+    void handleGreeting(Worker& worker, const std::string& line);
+    void handleTaskLine(Worker& worker, const std::string& line);
+    void handleResult(Worker& worker, Result result);
+    void handleFindings(const Task& task, const Result& soFar);
     /// Names the backend, the case and the current check on the result.
     void label(const Task& task, Result& result) const;
-    void handleSilence(Worker& worker, bool timedOut);
+    void handleDeathOrTimeout(Worker& worker, bool timedOut);
     void failedToStart(Worker& worker, const std::string& why);
     /// Gives `result` to the current check of a task whose worker is lost.
     void abandon(Task task, Result result);

@@ -27,7 +27,7 @@ Result brokenOff(const std::string& why) {
     return result;
 }
 
-Result showing(Symptom symptom, const std::string& message) {
+Result resultWithSymptom(Symptom symptom, const std::string& message) {
     Result result;
     result.add(symptom, message);
     return result;
@@ -70,9 +70,9 @@ void Pool::awaitWorkers(double mostSeconds) {
         if (gone) {
             worker.process.channel().receiveRest();
         }
-        hearAll(worker);
+        handleLines(worker);
         if (!worker.ended && (gone || (!spoke && worker.sinceCheck.seconds() > timeoutOf(worker)))) {
-            handleSilence(worker, !gone);
+            handleDeathOrTimeout(worker, !gone);
         }
         if (worker.ended) {
             // These tasks were sent ahead, and never begun.
@@ -82,19 +82,19 @@ void Pool::awaitWorkers(double mostSeconds) {
     _workers.remove_if([](const Worker& worker) { return worker.ended; });
 }
 
-void Pool::hearAll(Worker& worker) {
+void Pool::handleLines(Worker& worker) {
     while (const auto line = worker.ended ? std::nullopt : worker.process.channel().takeLine()) {
         if (!worker.ready) {
-            hearGreeting(worker, *line);
+            handleGreeting(worker, *line);
         } else if (worker.tasks.empty()) {
             worker.ended = true;
         } else {
-            hearOfTask(worker, *line);
+            handleTaskLine(worker, *line);
         }
     }
 }
 
-void Pool::hearGreeting(Worker& worker, const std::string& line) {
+void Pool::handleGreeting(Worker& worker, const std::string& line) {
     Greeting greeting;
     try {
         greeting = decodeGreeting(line);
@@ -109,7 +109,7 @@ void Pool::hearGreeting(Worker& worker, const std::string& line) {
     worker.ready = true;
 }
 
-void Pool::hearOfTask(Worker& worker, const std::string& line) {
+void Pool::handleTaskLine(Worker& worker, const std::string& line) {
     const auto tag = static_cast<Tag>(line[0]);
     Result result;
     try {
@@ -117,18 +117,18 @@ void Pool::hearOfTask(Worker& worker, const std::string& line) {
                      ? brokenOff(fmt::format("{}: the worker died of it", shortageNote))
                      : resultFromJson(tag == Tag::result || tag == Tag::soFar ? line.substr(1) : "");
     } catch (const std::exception&) {
-        abandon(worker.takeTask(), showing(Symptom::crash, strayLineText(line)));
+        abandon(worker.takeTask(), resultWithSymptom(Symptom::crash, strayLineText(line)));
         worker.ended = true;
         return;
     }
     if (tag == Tag::soFar) {
-        hearFindings(worker.tasks.front(), result);
+        handleFindings(worker.tasks.front(), result);
     } else {
-        hearResult(worker, std::move(result));
+        handleResult(worker, std::move(result));
     }
 }
 
-void Pool::hearFindings(const Task& task, const Result& soFar) {
+void Pool::handleFindings(const Task& task, const Result& soFar) {
     Result& seen = _seen[task.job];
     seen.absorb(soFar);
     label(task, seen);
@@ -137,15 +137,15 @@ void Pool::hearFindings(const Task& task, const Result& soFar) {
     }
 }
 
-void Pool::hearResult(Worker& worker, Result result) {
+void Pool::handleResult(Worker& worker, Result result) {
     Task& task = worker.tasks.front();
     const bool isLastCheck = task.nextCheck + 1 == (*_jobs)[task.job].checks.size();
-    const auto doubtful = std::find_if(result.findings.begin(), result.findings.end(), mayBePassingShortage);
+    const auto doubtful = std::find_if(result.findings.begin(), result.findings.end(), mayBeTransientShortage);
     if (doubtful != result.findings.end() && tryAgainAlone(task, doubtful->message)) {
         worker.takeTask();
         worker.sinceCheck = {};
         // The worker would go on with the job's other checks, so it is kept only if there are none.
-        worker.ended = !isLastCheck || worker.tainted || result.has(Symptom::strayWrite);
+        worker.ended = !isLastCheck || worker.sawStrayWrite || result.has(Symptom::strayWrite);
     } else if (result.brokenOff && startsWith(result.note, shortageNote) && tryAgainAlone(task, result.note)) {
         worker.takeTask();
         worker.ended = true;
@@ -154,19 +154,19 @@ void Pool::hearResult(Worker& worker, Result result) {
         worker.ended = true;
     } else {
         // On the host, a stray write may have gone past the guards into the heap, and crash a later case.
-        worker.tainted = worker.tainted || result.has(Symptom::strayWrite);
+        worker.sawStrayWrite = worker.sawStrayWrite || result.has(Symptom::strayWrite);
         deliver(task, std::move(result));
         worker.sinceCheck = {};
         if (isLastCheck) {
             worker.takeTask();
             worker.lastJobWasQuick = worker.sinceJob.seconds() < quickSeconds;
             worker.sinceJob = {};
-            worker.ended = worker.tainted && !_budget->onGpu();
+            worker.ended = worker.sawStrayWrite && !_budget->onGpu();
         }
     }
 }
 
-void Pool::handleSilence(Worker& worker, bool timedOut) {
+void Pool::handleDeathOrTimeout(Worker& worker, bool timedOut) {
     const double allowed = timeoutOf(worker);
     const auto ending = worker.process.stop();
     worker.ended = true;
@@ -182,13 +182,13 @@ void Pool::handleSilence(Worker& worker, bool timedOut) {
         return;
     }
     if (timedOut) {
-        Result hung = showing(Symptom::timeout, what);
+        Result hung = resultWithSymptom(Symptom::timeout, what);
         hung.note = "that was its second try, with nothing beside it";
         abandon(task, hung);
     } else if (ending.killed) {
         abandon(task, brokenOff("the worker was killed on a second try too, most likely for want of memory: " + what));
     } else {
-        abandon(task, showing(Symptom::crash, what));
+        abandon(task, resultWithSymptom(Symptom::crash, what));
     }
 }
 
@@ -204,8 +204,8 @@ void Pool::failedToStart(Worker& worker, const std::string& why) {
 bool Pool::tryAgainAlone(const Task& task, const std::string& what) {
     if (task.firstTry.empty()) {
         _alone.push_back({task.job, task.nextCheck, task.footprint, true, what});
-        hearFindings(task,
-                     showing(Symptom::retried, "it was tried again alone, since the first try ended so: " + what));
+        handleFindings(task, resultWithSymptom(Symptom::retried,
+                                               "it was tried again alone, since the first try ended so: " + what));
     }
     return task.firstTry.empty();
 }

@@ -28,7 +28,7 @@ void runAndCatch(properties::Trial& trial, const properties::Check& check) {
         } else if (properties::isShortage(trial.backend, error, trial.subject)) {
             result.breakOff(fmt::format("{}: {}", shortageNote, error.what()));
         } else {
-            if (mayBePassingShortage(finding)) {
+            if (mayBeTransientShortage(finding)) {
                 result.listener = nullptr; // It is not a finding until a second try agrees.
             }
             result.add(finding);
@@ -40,14 +40,14 @@ void runAndCatch(properties::Trial& trial, const properties::Check& check) {
 
 } // namespace
 
-bool mayBePassingShortage(const Finding& finding) {
+bool mayBeTransientShortage(const Finding& finding) {
     return finding.symptom == Symptom::libraryError && backends::namesCufftShortage(finding.message);
 }
 
 void breakOffFor(const std::exception& error, Result& result) {
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
         result.breakOff(fmt::format("{} on the host", shortageNote));
-    } else if (isWantOfThreads(error)) {
+    } else if (isThreadShortage(error)) {
         result.breakOff(fmt::format("{} or threads: another thread could not be started", shortageNote));
     } else {
         result.breakOff("an error in fftcheck itself: " + excerpt(error.what()));

@@ -14,7 +14,7 @@ Result runCheck(properties::Trial& trial, const std::string& name, const std::fu
 
 /// Says whether the finding is an error that cuFFT gives when the GPU is full. Another process may have filled it and
 /// let go before we could look, so such a check is tried once more.
-bool mayBePassingShortage(const Finding& finding);
+bool mayBeTransientShortage(const Finding& finding);
 
 /// Breaks the result off for an exception that is not the library's: a shortage, or else an error of fftcheck's own.
 void breakOffFor(const std::exception& error, Result& result);

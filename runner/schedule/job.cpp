@@ -60,7 +60,7 @@ double defaultTimeout(const Job& job) {
     for (const auto& check : job.checks) {
         secondsPerElement = std::max(secondsPerElement, fixtures::checkNamed(check).secondsPerElement);
     }
-    return job.secondsToCompile + secondsPerElement * static_cast<double>(job.subject.elements());
+    return job.baseTimeoutSeconds + secondsPerElement * static_cast<double>(job.subject.elements());
 }
 
 } // namespace fftcheck::runner

@@ -14,7 +14,7 @@ struct Job {
     bool freshProcess = false;
     std::string exampleOf;
     /// This part of the default timeout does not grow with the size. It allows for a cold JIT cache on a busy machine.
-    double secondsToCompile = 120;
+    double baseTimeoutSeconds = 120;
     /// This is true if the user named the case.
     bool named = false;
 };

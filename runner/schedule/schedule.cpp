@@ -33,15 +33,15 @@ Schedule::Schedule(const RunOptions& options, const ChosenBackend& backend, cons
         count(jobs);
     }
     for (const Job& job :
-         options.tier ? tierJobs(*options.tier, backend.descriptor->casesOf, options.seed) : std::vector<Job>()) {
-        addWithTiming(job, _ownJobs);
+         options.tier ? tierJobs(*options.tier, backend.descriptor->caseApi, options.seed) : std::vector<Job>()) {
+        addWithTiming(job, _tierAndFixtureJobs);
     }
     for (const fixtures::Fixture& fixture : options.fixtures) {
         if (fixture.runsOn(backend.name, facts)) {
-            addExamples(fixture, _ownJobs);
+            addExamples(fixture, _tierAndFixtureJobs);
         }
     }
-    count(_ownJobs);
+    count(_tierAndFixtureJobs);
 }
 
 bool Schedule::wanted(const std::string& check) const {
@@ -104,7 +104,7 @@ std::vector<Job> Schedule::nextRound() {
             addWithTiming(usersJob(_nextCase), jobs, Repeats::keep);
         }
     }
-    std::vector<Job> own = std::exchange(_ownJobs, {});
+    std::vector<Job> own = std::exchange(_tierAndFixtureJobs, {});
     jobs.insert(jobs.end(), std::make_move_iterator(own.begin()), std::make_move_iterator(own.end()));
     return jobs;
 }
@@ -112,7 +112,7 @@ std::vector<Job> Schedule::nextRound() {
 std::vector<Job> Schedule::drawnRound() {
     std::vector<Job> jobs;
     const std::uint64_t seed = scramble(scramble(_options.seed) + ++_drawnRounds);
-    for (Job& job : drawnJobs(Tier::standard, _backend.descriptor->casesOf, seed)) {
+    for (Job& job : drawnJobs(Tier::standard, _backend.descriptor->caseApi, seed)) {
         add(std::move(job), jobs);
     }
     return jobs;

@@ -41,7 +41,7 @@ private:
     std::vector<bool> _hasJobs;
     std::size_t _nextCase = 0;
     /// The jobs of the tier and the fixtures wait here until they are given out.
-    std::vector<Job> _ownJobs;
+    std::vector<Job> _tierAndFixtureJobs;
     std::uint64_t _drawnRounds = 0;
 };
 

@@ -69,7 +69,7 @@ public:
             return;
         }
         for (Index length = 1; length <= pick({0, 128, 256}); ++length) {
-            addCrossed(length);
+            addLayoutSweep(length);
         }
         for (Index length = 1; length <= pick({0, 0, 8192}); ++length) {
             for (const Kind kind : {Kind::c2c, Kind::r2c, Kind::c2r}) {
@@ -159,18 +159,18 @@ private:
     }
 
     /// Adds cases of this length that cross every layout family with every kind.
-    void addCrossed(Index length) {
+    void addLayoutSweep(Index length) {
         for (const Kind kind : {Kind::c2c, Kind::r2c, Kind::c2r}) {
             for (int family = 1; family < properties::layoutFamilyCount; ++family) {
                 for (int variant = 0; variant < (_tier == Tier::full ? 4 : 1); ++variant) {
-                    addCrossing(length, kind, static_cast<properties::LayoutFamily>(family), variant);
+                    addLayoutCase(length, kind, static_cast<properties::LayoutFamily>(family), variant);
                 }
             }
         }
     }
 
     /// The full tier's four variants cross in the side and the precision too, which the standard tier draws.
-    void addCrossing(Index length, Kind kind, properties::LayoutFamily family, int variant) {
+    void addLayoutCase(Index length, Kind kind, properties::LayoutFamily family, int variant) {
         const bool full = _tier == Tier::full;
         const auto name = fmt::format("cross {} {} {} {}", length, nameOf(kind), static_cast<int>(family), variant);
         add(name, {1, 1, 1}, accuracyOnly, [=] {
@@ -178,14 +178,14 @@ private:
                 (full ? variant % 2 == 0 : properties::chance(60)) ? properties::Side::output : properties::Side::input;
             const Precision precision =
                 (full ? variant >= 2 : properties::chance(25)) ? Precision::f64 : Precision::f32;
-            return properties::drawCrossed(kind, precision, length, family, side);
+            return properties::drawForLayoutAndLength(kind, precision, length, family, side);
         });
         if (_api == Api::cufft && isPowerOfTwo(length)) {
             add(name + " 16-bit", {1, 1, 1}, accuracyOnly, [=] {
                 const properties::Side side =
                     properties::chance(50) ? properties::Side::output : properties::Side::input;
-                return properties::drawCrossed(kind, properties::oneOf<Precision>({Precision::f16, Precision::bf16}),
-                                               length, family, side);
+                return properties::drawForLayoutAndLength(
+                    kind, properties::oneOf<Precision>({Precision::f16, Precision::bf16}), length, family, side);
             });
         }
     }

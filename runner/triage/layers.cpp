@@ -31,7 +31,7 @@ void assignLayers(const std::vector<Result*>& failures, const backends::BackendD
     std::vector<Result*> blamed;
     for (Result* result : failures) {
         const properties::Check& check = fixtures::checkOf(*result);
-        if (!check.isProperty() || !check.transforms) {
+        if (!check.isProperty() || !check.runsTransforms) {
             continue;
         }
         blamed.push_back(result);

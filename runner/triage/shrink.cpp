@@ -22,7 +22,9 @@ Shrinker::Failure Shrinker::failureOf(const Result& result) {
     return isFailure(result.status) ? Failure({result.findings.front().symptom, result.fixture}) : std::nullopt;
 }
 
-bool Shrinker::spent() const { return _tried.size() >= mostTries || _clock.seconds() > mostSeconds || interrupted(); }
+bool Shrinker::isAllowanceSpent() const {
+    return _tried.size() >= mostTries || _clock.seconds() > mostSeconds || interrupted();
+}
 
 void Shrinker::shrinkFailures(const std::vector<Result*>& failures) {
     // Each sort of failure gets its turn before any gets a second, so that a common one cannot use up the allowance.
@@ -42,9 +44,9 @@ void Shrinker::shrinkFailures(const std::vector<Result*>& failures) {
         }
     }
     for (const auto& entry : byTurn) {
-        if (Result& result = *entry.second; !spent()) {
+        if (Result& result = *entry.second; !isAllowanceSpent()) {
             result.shrunk = caseText(shrink(parseCase(result.caseText), result.property, failureOf(result)));
-            if (spent()) {
+            if (isAllowanceSpent()) {
                 result.note += fmt::format("{}Shrinking was cut short.", result.note.empty() ? "" : " ");
             }
         }
@@ -69,12 +71,12 @@ std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, 
         if (!applies(*candidate)) {
             continue;
         }
-        if (_tried.count(keyFor(*candidate)) == 0 && !spent()) {
+        if (_tried.count(keyFor(*candidate)) == 0 && !isAllowanceSpent()) {
             std::vector<Job> jobs;
             for (auto next = candidate; next != candidates.end() && jobs.size() < atOnce; ++next) {
                 if (applies(*next) && _tried.count(keyFor(*next)) == 0) {
                     jobs.push_back({*next, {property}});
-                    jobs.back().secondsToCompile = hangs ? secondsToSeeAHang : jobs.back().secondsToCompile;
+                    jobs.back().baseTimeoutSeconds = hangs ? secondsToSeeAHang : jobs.back().baseTimeoutSeconds;
                 }
             }
             for (Result& result : _pool.runEach(jobs)) {

@@ -21,7 +21,7 @@ private:
     Case shrink(Case c, const std::string& property, const Failure& failure);
     std::optional<Case> firstFailing(const std::vector<Case>& candidates, const std::string& property,
                                      const Failure& failure);
-    bool spent() const;
+    bool isAllowanceSpent() const;
 
     Pool& _pool;
     const std::vector<fixtures::Fixture>& _fixtures;

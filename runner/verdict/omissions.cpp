@@ -22,7 +22,7 @@ void addUntriedCases(const RunOptions& options, const Report& report, Strings& o
             Attempt& attempt = attempts[digestOf(result.caseText)];
             const bool unsupported = result.status == Status::unsupported;
             attempt.unsupportedAt = unsupported ? i + 1 : attempt.unsupportedAt;
-            attempt.transformed = attempt.transformed || (!unsupported && fixtures::checkOf(result).transforms);
+            attempt.transformed = attempt.transformed || (!unsupported && fixtures::checkOf(result).runsTransforms);
         }
     }
     std::size_t found = 0;
@@ -64,7 +64,7 @@ Strings Omissions::list(const RunOptions& options, const Report& report) const {
         omissions.emplace_back("more cases were skipped");
     }
     addUntriedCases(options, report, omissions);
-    for (const auto& id : options.namedFixtures) {
+    for (const auto& id : options.requiredFixtures) {
         const auto ran = [&](const Result& result) { return result.exampleOf == id && wasChecked(result.status); };
         if (options.shard.count == 1 && std::none_of(report.results.begin(), report.results.end(), ran)) {
             omissions.push_back(fmt::format("the fixture '{}' ran on no backend", id));

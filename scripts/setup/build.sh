@@ -33,6 +33,8 @@ installed_opencv() {
   sed -n '/NOTFOUND/d; s/^OpenCV_DIR:PATH=//p' "$probe/CMakeCache.txt"
 }
 
+opencv_of_last_build() { sed -n '/NOTFOUND/d; s/^OpenCV_DIR:[A-Z]*=//p' "$build/CMakeCache.txt" 2>/dev/null || true; }
+
 # Prints the OpenCV to check, or nothing for the distribution's. The user's own comes first.
 choose_opencv() {
   local nvcc=$1 own=${OpenCV_DIR:-}
@@ -46,7 +48,7 @@ choose_opencv() {
       }
     fi
   elif [[ -z $own ]]; then
-    own=$(sed -n '/NOTFOUND/d; s/^OpenCV_DIR:[A-Z]*=//p' "$build/CMakeCache.txt" 2>/dev/null) || true
+    own=$(opencv_of_last_build)
   fi
   echo "$own"
 }
@@ -66,6 +68,7 @@ set_up_and_build() {
   read -ra options <<<"${FFTCHECK_CMAKE_ARGS:-}"
   nvcc=$(find_nvcc)
   if [[ -n $nvcc ]]; then
+    if [[ $1 == all ]] && ! (provide_packages libvkfft-dev); then say "going on without the VkFFT example"; fi
     options+=(-DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache)
   elif $with_opencv_cuda; then
     die "--with-opencv-cuda needs a CUDA toolkit: put nvcc on PATH"

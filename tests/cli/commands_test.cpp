@@ -1,4 +1,5 @@
 #include "core/case/case_text.hpp"
+#include "frontends/cli/arguments.hpp"
 #include "reference/signals.hpp"
 #include "reference/transform.hpp"
 #include "tests/cli/program.hpp"
@@ -23,6 +24,9 @@ TEST_F(Program, BadInputExitsTwoAndNamesTheWord) {
                                                                   {"run --seed x", "--seed 'x'"},
                                                                   {"run --timeout 0", "--timeout '0'"},
                                                                   {"run --time soon", "--time 'soon'"},
+                                                                  {"run --time=-3s", "--time '-3s'"},
+                                                                  {"run --time 'nan()'", "--time 'nan()'"},
+                                                                  {"run --timeout 1e300h", "--timeout '1e300h'"},
                                                                   {"run --memory 3X", "--memory '3X'"},
                                                                   {"run --shard 4/3", "--shard '4/3'"},
                                                                   {"run --fail-on pass", "'pass'"},
@@ -38,6 +42,24 @@ TEST_F(Program, BadInputExitsTwoAndNamesTheWord) {
         EXPECT_CONTAINS(err, "expected");
     }
     EXPECT_FALSE(std::filesystem::exists(scratch.path() / "fftcheck-report")) << "nothing may run first";
+}
+
+TEST_F(Program, RefusesATemporaryCacheFolderThatIsALink) {
+    EXPECT_EQ(shell("mkdir real && ln -s real fftcheck-$(id -u) && env -u HOME -u XDG_CACHE_HOME TMPDIR=$PWD "
+                    "\"$fftcheck\" env"),
+              2);
+    EXPECT_CONTAINS(err, "is not a folder of yours");
+}
+
+TEST(Arguments, TakeSizesAndDurationsAsPeopleTypeThem) {
+    for (const auto& [text, seconds] : {std::pair{"0.5", 0.5}, {"90s", 90.0}, {"10 Min", 600.0}, {"1.5H", 5400.0}}) {
+        EXPECT_EQ(cli::parseArguments({"run", "--time", text}).time, seconds) << text;
+    }
+    for (const auto& [text, mebibytes] : {std::pair{"512M", 512}, {"1.5g", 1536}, {"3 GiB", 3072}, {"2048kB", 2}}) {
+        EXPECT_NEAR(cli::parseArguments({"run", "--memory", text}).memory.value_or(0) / (1 << 20), mebibytes, 0.01)
+            << text;
+    }
+    EXPECT_FALSE(cli::parseArguments({"run", "--timeout", ""}).timeout);
 }
 
 TEST_F(Program, WithNoGpuSaysSoAndNeverPassesForOne) {

@@ -7,7 +7,7 @@ namespace {
 
 class Plugin : public Program {
 protected:
-    /// `change` is a constant of the plugin's, and its new value.
+    /// `change` names a constant of the plugin's, and gives its new value.
     int check(const std::string& arguments, const std::pair<std::string, int>& change = {"VERSION", 1}) {
         EXPECT_EQ(shell(fmt::format("sed 's/{0} = [0-9]*/{0} = {1}/' {2} | gcc -shared -fPIC -xc - -o mine.so -lm",
                                     change.first, change.second, shellWord(FFTCHECK_TEST_DATA "/plugin-1.c"))),
@@ -44,6 +44,42 @@ TEST_F(Plugin, AnotherBuildDoesNotInheritItsPasses) {
     EXPECT_EQ(run("case c2c 8 inverse --backend ./mine.so --resume"), 0);
     EXPECT_EQ(check("c2c 8 inverse --resume", {"NORMALISES", 0}), 2);
     EXPECT_CONTAINS(err, "cannot --resume");
+}
+
+class Allowance : public Program {
+protected:
+    int check(const std::string& fault, const std::string& allowance, const std::string& folder = "fftcheck-report") {
+        return shell(fmt::format(R"(FFTCHECK_TEST_FAULT={} FFTCHECK_TEST_ALLOWANCE={} "$fftcheck" case c2c 16 )"
+                                 R"(--only accuracy,round-trip --backend "$faulty" --out {})",
+                                 fault, allowance, folder));
+    }
+};
+
+// The limit of this case is 4.8e-7. The fault "coarse" errs by 2e-6, and "slightly-wrong" by 1e-4.
+TEST_F(Allowance, RaisesTheLimitByJustThatMuchAndShowsInTheVerdict) {
+    EXPECT_EQ(check("coarse", "0"), 1);
+    EXPECT_EQ(out.find("allows itself"), std::string::npos);
+    const double usual = report()["results"][0]["limit"];
+    EXPECT_EQ(check("coarse", "2.5"), 1);
+    EXPECT_EQ(check("coarse", "8"), 0) << out;
+    EXPECT_DOUBLE_EQ(report()["results"][0]["limit"].get<double>(), 8 * usual);
+    EXPECT_CONTAINS(report()["verdict"].get<std::string>(), "(which allows itself 8 times the error limit)");
+    EXPECT_EQ(check("slightly-wrong", "100"), 1);
+}
+
+TEST_F(Allowance, OneThatWouldCheckNothingIsRefused) {
+    for (const char* allowance : {"101", "0.5", "-2", "nan", "inf"}) {
+        EXPECT_EQ(check("none", allowance), 3) << allowance;
+        EXPECT_CONTAINS(out, "expected a multiple of fftcheck's limit from 1 to 100");
+    }
+}
+
+TEST_F(Allowance, CompareWarnsOfAnotherOne) {
+    ASSERT_EQ(check("none", "0", "before"), 0);
+    ASSERT_EQ(check("none", "4", "after"), 0);
+    EXPECT_EQ(run("compare before after"), 0);
+    EXPECT_CONTAINS(out, "error_allowance: '' to '4'");
+    EXPECT_CONTAINS(out, "1 warning");
 }
 
 TEST_F(Plugin, WhatCannotBeCheckedSaysWhy) {

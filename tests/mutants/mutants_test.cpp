@@ -80,7 +80,7 @@ std::map<const fixtures::Fixture*, std::vector<runner::Job>> jobsWithinPredicate
     std::map<const fixtures::Fixture*, std::vector<runner::Job>> within;
     for (const fixtures::Fixture& fixture : shippedFixtures()) {
         for (const Case& example : fixture.examples) {
-            if (fixture.check->isProperty() && !fixture.check->probes && example.hasRightAnswer() &&
+            if (fixture.check->isProperty() && !fixture.check->makesOtherCalls && example.hasRightAnswer() &&
                 example.elements() <= mostElementsForMutants) {
                 within[&fixture].push_back({example, {fixture.check->name}});
             }

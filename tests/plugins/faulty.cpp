@@ -1,4 +1,4 @@
-// A plugin that computes 1-D c2c f32 by the definition, with the one fault that FFTCHECK_TEST_FAULT names. A fault
+// This plugin computes 1-D c2c f32 by the definition, with the one fault that FFTCHECK_TEST_FAULT names. A fault
 // whose name ends in "-once" happens only in the first process to meet it, which leaves the file "spent" behind.
 
 #include <fftcheck/plugin.h>
@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <limits>
 #include <stdexcept>
 #include <string>
 
@@ -67,12 +68,15 @@ void hang() {
     }
 }
 
-/// The faults that are not in the values.
+/// Commits the faults that are not in the values.
 void misbehave(const Plan& p) {
     if (has("hang") || (has("wrong-then-hang") && p.executions == 2)) {
         hang();
     } else if (has("killed")) {
         std::raise(SIGKILL);
+    } else if (has("overflow")) {
+        volatile int largest = std::numeric_limits<int>::max();
+        largest = largest + p.executions;
     } else if (has("terminated")) {
         std::raise(SIGTERM);
     } else if (has("bad-alloc")) {
@@ -112,7 +116,7 @@ int execute(void* made, void* in, void* out) {
     ++p.executions;
     misbehave(p);
     double gain = has("wrong-then-hang") || has("wrong-then-crash-in-destroy") || has("doubled") ? 2 : 1;
-    gain = has("slightly-wrong") ? 1.0001 : has("nan") ? NAN : gain;
+    gain = has("coarse") ? 1.000002 : has("slightly-wrong") ? 1.0001 : has("nan") ? NAN : gain;
     if (!has("writes-nothing")) {
         transform(p, static_cast<std::complex<float>*>(in), static_cast<std::complex<float>*>(out), gain);
     }
@@ -129,7 +133,10 @@ void destroy(void* made) {
 } // namespace
 
 const fftcheck_plugin* fftcheck_get_plugin() {
-    static const fftcheck_plugin plugin{
+    static fftcheck_plugin plugin{
         FFTCHECK_PLUGIN_VERSION, "faulty DFT", FFTCHECK_HOST_MEMORY, unsupported, plan, execute, destroy};
+    if (const char* allowance = std::getenv("FFTCHECK_TEST_ALLOWANCE")) {
+        plugin.error_allowance = std::strtod(allowance, nullptr);
+    }
     return &plugin;
 }

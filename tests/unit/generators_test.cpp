@@ -31,7 +31,7 @@ TEST(Tiers, OneSeedGivesTheSameCasesEverywhere) {
 
 TEST(Tiers, SmokeHasEverySizeClassAndTheFoundingSizes) {
     for (const auto& name : namesIn(backends::builtInBackends())) {
-        const auto jobs = runner::tierJobs(runner::Tier::smoke, backends::descriptorOf(name).casesOf, 1);
+        const auto jobs = runner::tierJobs(runner::Tier::smoke, backends::descriptorOf(name).caseApi, 1);
         std::set<SizeClass> classes;
         for (const runner::Job& job : jobs) {
             classes.insert(sizeClassOf(job.subject.shape));

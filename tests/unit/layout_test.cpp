@@ -47,5 +47,14 @@ TEST(Layout, OverlapAgreesWithListingEveryAddress) {
     EXPECT_GT(std::min(seen[false], seen[true]), 2000);
 }
 
+TEST(Layout, ALaterMemberOverwritesAnEarlierOneEvenWhereOverlapAndGapsCancelOut) {
+    const Layout in = inputLayout(parseCase("r2c f32 1048576 batch=3 istride=2 idist=524288"));
+    ASSERT_EQ(in.extent(), in.count());
+    const auto memberOf = [&](Index i) { return Value(std::floor(static_cast<long double>(i) / in.dims[0])); };
+    std::vector<float> buffer(in.extent());
+    in.scatter(Array::generate(in.element, in.count(), memberOf), reinterpret_cast<std::byte*>(buffer.data()));
+    EXPECT_EQ(std::count(buffer.begin(), buffer.end(), 2.0F), in.dims[0]);
+}
+
 } // namespace
 } // namespace fftcheck

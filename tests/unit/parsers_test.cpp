@@ -30,13 +30,13 @@ template <class Items> const auto& pickFrom(const Items& items, std::mt19937& ra
 
 /// Cuts, repeats or replaces a few short runs of bytes.
 std::string damagedCopy(std::string text, std::mt19937& random) {
-    const Strings splinters{"",   "\"", "\n",   "[",    "]",   "=", "-1", "0", "99999999999999999999",
-                            "..", "x",  "\xff", "true", {'\0'}};
+    const Strings replacements{"",   "\"", "\n",   "[",    "]",   "=", "-1", "0", "99999999999999999999",
+                               "..", "x",  "\xff", "true", {'\0'}};
     for (auto edits = 1 + random() % 3; edits > 0; --edits) {
         const std::size_t at = random() % text.size();
         const std::size_t length = random() % 4;
         text.replace(at, length,
-                     random() % 4 == 0 ? text.substr(random() % text.size(), 12) : pickFrom(splinters, random));
+                     random() % 4 == 0 ? text.substr(random() % text.size(), 12) : pickFrom(replacements, random));
     }
     return text;
 }

@@ -1,5 +1,6 @@
 // The fixtures, the answers of `affects` and the manual are all held to the measured table.
 
+#include "core/case/case_text.hpp"
 #include "core/support/text_file.hpp"
 #include "fixtures/fixture_file.hpp"
 #include "releases/advice.hpp"

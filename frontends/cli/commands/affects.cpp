@@ -55,7 +55,8 @@ releases::ReleaseTable tableOf(const Arguments& arguments) {
 }
 
 /// Says how sure it is that the case is spoiled. The result is empty if it is not spoiled, or if the user accepts that.
-std::optional<releases::Basis> surestOf(const std::vector<releases::Exposure>& exposures, const Strings& allowed) {
+std::optional<releases::Basis> strongestBasisOf(const std::vector<releases::Exposure>& exposures,
+                                                const Strings& allowed) {
     std::optional<releases::Basis> surest;
     for (const releases::Exposure& exposure : exposures) {
         if (exposure.spoils && exposure.fixture->builtIn && !contains(allowed, exposure.fixture->id)) {
@@ -125,7 +126,7 @@ ExitStatus affectsCommand(const Arguments& arguments) {
         for (const releases::Exposure& exposure : exposures) {
             advice.add(cases.text(i), exposure);
         }
-        const auto surest = surestOf(exposures, options.allowed);
+        const auto surest = strongestBasisOf(exposures, options.allowed);
         (surest == releases::Basis::possible ? possible : sure) += surest ? 1 : 0;
     }
     const std::string tally =

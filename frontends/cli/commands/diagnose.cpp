@@ -25,7 +25,7 @@ ExitStatus diagnoseCommand(const Arguments& arguments) {
     const double limit = diagnosis::limitOnAnyData(errorModelOf(arguments.backends), c);
 
     const Array input = diagnosis::readDataFile(arguments.input, inputLayout(c));
-    diagnosis::requireModestValues(input, "'" + arguments.input + "'");
+    diagnosis::requireSquarableValues(input, "'" + arguments.input + "'");
     const Array output = diagnosis::readDataFile(arguments.output, outputLayout(c));
     diagnosis::Diagnosis diagnosis;
     try {

@@ -41,7 +41,7 @@ ExitStatus mergeCommand(const Arguments& arguments) {
     }
     const runner::RunOptions options = judgingOptions(arguments, shards.front().second);
     const Report merged = runner::mergeShards(std::move(shards), options);
-    requireWritableFolder(arguments.out, "--out");
+    ensureWritableFolder(arguments.out, "--out");
     std::optional<runner::FolderLock> lock;
     if (std::filesystem::exists(runner::FolderLock::journalIn(arguments.out))) {
         lock.emplace(arguments.out);

@@ -21,12 +21,12 @@ void requireWritableFile(const fs::path& file) {
         throw BadInput(fmt::format("bad --out '{}': expected a file, not a folder", file.string()));
     }
     if (isReplaceable(file)) {
-        requireWritableFolder(fs::absolute(file).parent_path(), "--out");
+        ensureWritableFolder(fs::absolute(file).parent_path(), "--out");
     }
 }
 
 /// Writes a line to stderr, since stdout is the program's. A broken stderr must not change the program's status.
-void say(const std::string& line) { std::fputs(fmt::format("fftcheck record: {}\n", line).c_str(), stderr); }
+void printToStderr(const std::string& line) { std::fputs(fmt::format("fftcheck record: {}\n", line).c_str(), stderr); }
 
 void writeCaseFile(const std::string& path, const std::string& text) {
     try {
@@ -48,17 +48,18 @@ void writeWorkload(const preload::Workload& workload, const Arguments& arguments
         writeCaseFile(arguments.out, preload::caseFileText(workload, arguments.operands));
     }
     std::signal(SIGPIPE, SIG_IGN);
-    std::for_each(workload.flags.begin(), workload.flags.end(), say);
+    std::for_each(workload.flags.begin(), workload.flags.end(), printToStderr);
     if (workload.cases.empty()) {
-        say("nothing was recorded. Either the program executed no transform, or it could not be seen: it has cuFFT "
+        printToStderr(
+            "nothing was recorded. Either the program executed no transform, or it could not be seen: it has cuFFT "
             "linked statically (libcufft_static), is setuid, or clears its environment before it starts the process "
             "that uses cuFFT.");
     } else {
-        say(fmt::format("{} written. Check with: fftcheck case --file {}", counted(workload.cases.size(), "transform"),
-                        shellWord(arguments.out)));
+        printToStderr(fmt::format("{} written. Check with: fftcheck case --file {}",
+                                  counted(workload.cases.size(), "transform"), shellWord(arguments.out)));
     }
     if (keepOld) {
-        say(fmt::format("'{}' is left as it was.", arguments.out));
+        printToStderr(fmt::format("'{}' is left as it was.", arguments.out));
     }
 }
 

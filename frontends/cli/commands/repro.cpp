@@ -12,9 +12,9 @@ namespace {
 properties::Reproduction reproductionOf(const Strings& only) {
     Strings expected;
     for (const properties::Check& property : properties::allProperties()) {
-        if (property.reproducer != properties::Reproduction::none) {
+        if (property.reproduction != properties::Reproduction::none) {
             if (only.empty() ? property.isPlainExecution : only == Strings{property.name}) {
-                return property.reproducer;
+                return property.reproduction;
             }
             expected.push_back(property.name);
         }
@@ -36,7 +36,7 @@ ExitStatus reproCommand(const Arguments& arguments) {
         fmt::print("{}", made.source);
         return ExitStatus::conforms;
     }
-    requireWritableFolder(arguments.out, "--out");
+    ensureWritableFolder(arguments.out, "--out");
     const auto file = std::filesystem::path(arguments.out) / ("repro" + made.extension);
     writeWholeFile(file, [&](std::ostream& out) { out << made.source; });
     fmt::print("{}\n", file.string());

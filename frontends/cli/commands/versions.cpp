@@ -47,9 +47,9 @@ releases::Survey surveyOf(const Arguments& arguments, const releases::LibrarySto
                                    "'fftcheck versions --stored' lists",
                                    arguments.libraries));
     }
-    requireWritableFolder(survey.folder, "--out");
+    ensureWritableFolder(survey.folder, "--out");
     if (!arguments.table.empty()) {
-        requireWritableFolder(fs::absolute(arguments.table).parent_path(), "--table");
+        ensureWritableFolder(fs::absolute(arguments.table).parent_path(), "--table");
     }
     return survey;
 }

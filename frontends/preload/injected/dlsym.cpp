@@ -26,7 +26,7 @@ struct Bindings {
 
 [[gnu::noinline]] AnyFunction standInOf(std::size_t slot) {
     const Binding binding = Shared<Bindings>()->all[slot];
-    chooseNext(binding.real);
+    overrideNextLookup(binding.real);
     return binding.standIn;
 }
 

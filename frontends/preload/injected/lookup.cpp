@@ -67,6 +67,6 @@ RealFunction realFunction(const char* name, const void* caller) {
     return Shared<Known>()->byCaller[{name, caller}] = found;
 }
 
-void chooseNext(RealFunction function) { chosen = function; }
+void overrideNextLookup(RealFunction function) { chosen = function; }
 
 } // namespace fftcheck::preload

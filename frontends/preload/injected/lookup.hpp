@@ -19,7 +19,7 @@ RealFunction functionAt(void* address, const char* name);
 RealFunction realFunction(const char* name, const void* caller);
 
 /// Decides the answer of this thread's next realFunction.
-void chooseNext(RealFunction function);
+void overrideNextLookup(RealFunction function);
 
 // cuFFT's functions take at most 14 arguments, all integers or pointers, which x86-64 and aarch64 pass a word each. So
 // these can pass on any call: words that the caller did not give are read, and never used.

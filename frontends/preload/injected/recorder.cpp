@@ -65,11 +65,11 @@ void Recorder::noteFailure(const Call& call) {
 }
 
 void Recorder::destroying(const Call& call) {
-    constexpr int aHabit = 3;
+    constexpr int replanningThreshold = 3;
     const Plan& plan = planOf(call);
     int& inARow = _singleUses[bytesOf(plan.request)];
     inARow = plan.executions == 1 ? inARow + 1 : 0;
-    if (inARow == aHabit) {
+    if (inARow == replanningThreshold) {
         write(eventFor(Event::Sort::replanning, call));
     }
     _plans.erase({call.library, call.handle});

@@ -151,7 +151,7 @@ STAND_IN cufftDestroy(int p) {
     if (depth == 0) {
         Shared<Recorder>()->destroying({site.name, real.library, p, 0});
     }
-    chooseNext(real);
+    overrideNextLookup(real);
     const auto note = [](Recorder& r, const Call& call) { r.noteFailure(call); };
     return relay(site, &p, note, p);
 }
