@@ -28,6 +28,10 @@ const char* unsupported(const fftcheck_transform* t) {
     if (t->precision < FFTCHECK_F32 || t->packed == 0) {
         return "only packed f32 and f64";
     }
+    // VkFFT refuses an odd real row that does not fit in shared memory. A row of this length fits on any GPU.
+    if (const long long length = t->n[t->rank - 1]; t->kind != FFTCHECK_C2C && length % 2 == 1 && length > 1023) {
+        return "no odd real rows of more than 1023 points";
+    }
     return std::count(t->n, t->n + t->rank, 1) > 0 ? "no axis of length 1" : nullptr;
 }
 
@@ -51,6 +55,8 @@ int plan(const fftcheck_transform* t, void** made) {
     configuration.numberBatches = t->batch;
     configuration.doublePrecision = t->precision == FFTCHECK_F64 ? 1 : 0;
     configuration.performR2C = real ? 1 : 0;
+    // By default two real rows share one complex transform, and NaN in one member of a batch spoils the next.
+    configuration.disableMergeSequencesR2C = 1;
     configuration.bufferSize = &bufferBytes;
     (p->inverse ? configuration.makeInversePlanOnly : configuration.makeForwardPlanOnly) = 1;
 
@@ -94,6 +100,8 @@ void destroy(void* plan) {
 const fftcheck_plugin* fftcheck_get_plugin() {
     static fftcheck_plugin plugin{
         FFTCHECK_PLUGIN_VERSION, "VkFFT", FFTCHECK_DEVICE_MEMORY, unsupported, plan, execute, destroy};
-    plugin.error_allowance = 100;
+    // In f32, version 1.2.26 errs by up to 1.7 times fftcheck's limit. This leaves about as much room as that limit
+    // does.
+    plugin.error_allowance = 3;
     return &plugin;
 }

@@ -79,7 +79,7 @@ TEST_F(Allowance, CompareWarnsOfAnotherOne) {
     ASSERT_EQ(check("none", "4", "after"), 0);
     EXPECT_EQ(run("compare before after"), 0);
     EXPECT_CONTAINS(out, "error_allowance: '' to '4'");
-    EXPECT_CONTAINS(out, "1 warning");
+    EXPECT_CONTAINS(out, "NO WORSE, with warnings");
 }
 
 TEST_F(Plugin, WhatCannotBeCheckedSaysWhy) {
