@@ -40,7 +40,7 @@ if(CUDAToolkit_FOUND AND TARGET fftcheck::fftshift)
   add_example_test(gpu_test fftcheck::fftshift CUDA::cufft CUDA::cudart_static)
 
   find_path(VKFFT_INCLUDE_DIR vkFFT.h)
-  if(VKFFT_INCLUDE_DIR)
+  if(VKFFT_INCLUDE_DIR AND TARGET CUDA::nvrtc AND TARGET CUDA::cuda_driver)
     add_plugin(vkfft_wrapper CUDA::nvrtc CUDA::cuda_driver CUDA::cudart_static)
     target_include_directories(vkfft_wrapper SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
     # The header only writes kernels' source, and it takes minutes to optimise.

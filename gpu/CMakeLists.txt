@@ -13,5 +13,5 @@ fftcheck_backend(cufft
 fftcheck_backend(device-plugin SOURCES plugin_module.cpp USES adapter device)
 
 if(FFTCHECK_HAS_OPENCV_CUDA)
-  fftcheck_backend(opencv FOLDERS opencv USES device opencv_cpu PRIVATE opencv_cudaarithm)
+  fftcheck_backend(opencv FOLDERS opencv USES device opencv_cpu PRIVATE ${FFTCHECK_OPENCV_CUDA_LIBRARY})
 endif()

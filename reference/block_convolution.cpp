@@ -23,24 +23,9 @@ std::vector<Index> sourcesAlong(Index imageLength, Index taps, Index blockLength
 /// A 1-D signal is one row.
 Shape asMatrix(const Shape& shape) { return {product(shape) / shape.back(), shape.back()}; }
 
-} // namespace
-
-Shape convolutionBlockShape(const Case& c) {
-    // A block is a third of the result unless it is given. With the kernel, it is padded to a fast size from 512 up.
-    constexpr Index longestPowerOfTwo = 8192;
-    Shape padded;
-    for (std::size_t axis = 0; axis < c.shape.size(); ++axis) {
-        const Index block = c.opencv.block.empty() ? (c.shape[axis] - c.kernel[axis] + 3) / 3 : c.opencv.block[axis];
-        const Index needed = block + c.kernel[axis] - 1;
-        padded.push_back(std::max<Index>(512, nextSmooth(needed, needed > longestPowerOfTwo ? 5 : 2)));
-    }
-    return padded;
-}
-
-Array blockwiseCircularConvolution(const Case& c, const Array& image, const Array& kernel) {
+Array convolveInBlocks(const Case& c, const Shape& block, const Array& image, const Array& kernel) {
     const Shape size = asMatrix(c.shape);
     const Shape taps = asMatrix(c.kernel);
-    const Shape block = asMatrix(convolutionBlockShape(c));
     const auto rows = sourcesAlong(size[0], taps[0], block[0]);
     const auto columns = sourcesAlong(size[1], taps[1], block[1]);
     const Array pixels = image.converted(Precision::f64);
@@ -58,6 +43,29 @@ Array blockwiseCircularConvolution(const Case& c, const Array& image, const Arra
         }
         return Value(sum);
     });
+}
+
+} // namespace
+
+Shape convolutionBlockShape(const Case& c) {
+    // A block is a third of the result unless it is given. With the kernel, it is padded to a fast size from 512 up.
+    constexpr Index longestPowerOfTwo = 8192;
+    Shape padded;
+    for (std::size_t axis = 0; axis < c.shape.size(); ++axis) {
+        const Index block = c.opencv.block.empty() ? (c.shape[axis] - c.kernel[axis] + 3) / 3 : c.opencv.block[axis];
+        const Index needed = block + c.kernel[axis] - 1;
+        padded.push_back(std::max<Index>(512, nextSmooth(needed, needed > longestPowerOfTwo ? 5 : 2)));
+    }
+    return padded;
+}
+
+Array blockwiseCircularConvolution(const Case& c, const Array& image, const Array& kernel) {
+    return convolveInBlocks(c, asMatrix(convolutionBlockShape(c)), image, kernel);
+}
+
+Array startOfFullConvolution(const Case& c, const Array& image, const Array& kernel) {
+    const Shape size = asMatrix(c.shape);
+    return convolveInBlocks(c, {2 * size[0], 2 * size[1]}, image, kernel);
 }
 
 } // namespace fftcheck::reference

@@ -12,4 +12,7 @@ Shape convolutionBlockShape(const Case& c);
 /// kernel fits. This is what the blocks give when the offset of a convolution is not allowed for.
 Array blockwiseCircularConvolution(const Case& c, const Array& image, const Array& kernel);
 
+/// Returns the start of the full convolution, with zeros round the image. One block that is large enough gives this.
+Array startOfFullConvolution(const Case& c, const Array& image, const Array& kernel);
+
 } // namespace fftcheck::reference

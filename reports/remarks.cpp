@@ -53,7 +53,8 @@ private:
         const FixtureRecord fixture = _report.fixtureOn(id, result.backend);
         const auto weight = result.named ? Remark::Weight::nearUsersCase : Remark::Weight::elsewhere;
         const std::string where = result.named ? fmt::format(" ({} of '{}')", result.property, result.caseText) : "";
-        count({weight, status, result.backend, id}, fmt::format("{}: {}{}", id, fixture.title, where), fixture.fix);
+        count({weight, fixture.byDesign ? Status::warn : status, result.backend, id},
+              fmt::format("{}: {}{}", id, fixture.title, where), fixture.fix);
     }
 
     void count(const Key& key, const std::string& what, const std::string& fix = "") {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Cross-builds the CPU backends for aarch64 and runs their tests under qemu, on Debian. It needs no binfmt_misc.
+# Cross-builds for aarch64 and runs the CPU tests under qemu, on Debian. It needs no binfmt_misc. If FFTCHECK_CROSS_NVCC
+# names an nvcc whose toolkit has an aarch64 target, the cuFFT backend is built too.
 # Usage: scripts/test-aarch64.sh [CTEST OPTIONS]; by default the quick tests, which include the pinned cases and data.
 set -euo pipefail
 # shellcheck source=scripts/setup/build.sh
@@ -10,22 +11,23 @@ sysroot=$cache/aarch64/root
 build=$cache/aarch64/build
 libraries=$sysroot/usr/lib/aarch64-linux-gnu
 if [[ ! -e $sysroot/complete ]]; then
-  mkdir -p "$sysroot"
-  arm=(private_apt "$cache/aarch64/apt" -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State::status=/dev/null)
-  "${arm[@]}" update >>"$log" 2>&1 || say "some package lists could not be updated; trying those that were"
-  logged "$log" "${arm[@]}" install --download-only --yes --no-install-recommends libfftw3-dev libgtest-dev libgmock-dev \
-    librapidcheck-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
-  for archive in "$cache"/aarch64/apt/cache/archives/*.deb; do
-    # The C library and the compiler's own come with the cross compiler.
-    [[ $archive =~ /lib(c6|c-dev|stdc|gcc|crypt) ]] || dpkg-deb --extract "$archive" "$sysroot"
-  done
-  touch "$sysroot/complete"
+  unpack_with_dependencies "$sysroot" arm64 libfftw3-dev libgtest-dev libgmock-dev librapidcheck-dev libcli11-dev \
+    nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
+fi
+
+read -ra options <<<"${FFTCHECK_CMAKE_ARGS:-}"
+roots=$sysroot
+if [[ -n ${FFTCHECK_CROSS_NVCC:-} ]]; then
+  roots+=";$(dirname "$(dirname "$FFTCHECK_CROSS_NVCC")")"
+  options+=(-DFFTCHECK_CUDA=ON -DCMAKE_CUDA_COMPILER="$FFTCHECK_CROSS_NVCC" -DCMAKE_CUDA_HOST_COMPILER=aarch64-linux-gnu-g++)
+else
+  options+=(-DFFTCHECK_CUDA=OFF)
 fi
 
 export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
 logged "$log" cmake -S "$project" -B "$build" -G Ninja -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
   -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_FLAGS=-O1 \
-  -DCMAKE_FIND_ROOT_PATH="$sysroot" -DCMAKE_FIND_ROOT_PATH_MODE_{PACKAGE,LIBRARY,INCLUDE}=ONLY -DFFTCHECK_CUDA=OFF \
+  -DCMAKE_FIND_ROOT_PATH="$roots" -DCMAKE_FIND_ROOT_PATH_MODE_{PACKAGE,LIBRARY,INCLUDE}=ONLY "${options[@]}" \
   -DCMAKE_EXE_LINKER_FLAGS="-Wl,--disable-new-dtags,-rpath,$libraries"
 logged "$log" cmake --build "$build" --parallel "$(nproc)"
 
@@ -39,6 +41,6 @@ for program in "$build"/bin/fftcheck{,-ctest,-unit-tests} "$build/lib/fftcheck/f
 done
 
 if ((${#rest[@]} == 0)); then
-  rest=(-R '^unit\.(Signals|Float16|Limits|Layout|Deviation|Tiers\.OneSeed|Reference\.(Matches|Shifts|Packs))|^cpu\.fftw_(parseval|impulse|fftshift)')
+  rest=(-R '^unit\.(Machine|FreeMemory|InstalledCuffts|Signals|Float16|Limits|Layout|Deviation|Tiers\.OneSeed|Reference\.(Matches|Shifts|Packs))|^cpu\.fftw_(parseval|impulse|fftshift)')
 fi
 exec ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$(nproc)" "${rest[@]}"

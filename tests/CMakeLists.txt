@@ -22,6 +22,7 @@ add_executable(fftcheck-unit-tests ${sources} mutants/model_backend.cpp mutants/
 target_link_libraries(fftcheck-unit-tests PRIVATE
   fftcheck_cli fftcheck_host rapidcheck nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(fftcheck-unit-tests PRIVATE
+  FFTCHECK_SOURCE="${PROJECT_SOURCE_DIR}"
   FFTCHECK_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
   FFTCHECK_FFTW_FLAGS="-idirafter ${FFTW_INCLUDE_DIR} ${FFTW_LIBRARY_fftw3} ${FFTW_LIBRARY_fftw3f}"
   FFTCHECK_RECORDED="$<TARGET_FILE:fftcheck_recorded>"

@@ -33,6 +33,9 @@ public:
     virtual std::optional<Index> free() { return std::nullopt; }
     /// Says whether other processes can change `used`.
     virtual bool shared() const = 0;
+    /// Says whether the device allocates from the host's memory. Filling that would starve the whole system, and its
+    /// driver serves allocations from a pool of freed pages, so `used` may not rise with each.
+    virtual bool integrated() const { return false; }
     /// Returns the smallest change in `used` that means something.
     virtual Index step() const = 0;
     /// Returns nothing if the library has no work areas.
@@ -69,6 +72,9 @@ public:
     virtual Deviation compare(const std::byte* data, const Layout& layout, const OuterProductSum& sum) = 0;
 };
 
+constexpr const char* notOnIntegratedGpu =
+    "an integrated GPU's memory is the host's, so it is neither filled nor measured finely";
+
 /// A scenario is a sequence of calls that is peculiar to one library, and that no case can express.
 enum class Scenario {
     impossiblePlans,
@@ -83,6 +89,11 @@ enum class Scenario {
 };
 FFTCHECK_NAMES(Scenario, "impossible-plans", "exec-without-plan", "plan-during-capture", "misaligned-work-area",
                "replan-after-shortage", "many-lengths", "behind-earlier-work", "own-context", "optimal-size")
+
+/// Says whether the scenario fills the GPU's memory, or judges small changes in it.
+inline bool needsGpusOwnMemory(Scenario scenario) {
+    return scenario == Scenario::replanAfterShortage || scenario == Scenario::manyLengths;
+}
 
 class Scenarios {
 public:

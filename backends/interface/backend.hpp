@@ -110,7 +110,7 @@ public:
 
 struct BackendSettings {
     int device = 0;
-    /// This names the cuFFT to load. If it is empty, the one that the loader finds is used.
+    /// This names the cuFFT to load. If it is empty, the one that the user's programs would load is used.
     std::string cufftLibrary;
     /// These two are for the modules that adapt a user's plugin.
     const fftcheck_plugin* plugin = nullptr;

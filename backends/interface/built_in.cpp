@@ -13,6 +13,9 @@ std::string whyNoOpenCvCuda(const Build& build) {
     if (!build.cuda || build.opencvCuda) {
         return whyNoCuda(build);
     }
+    if (!build.opencvTrouble.empty()) {
+        return build.opencvTrouble;
+    }
     return fmt::format("{}: set OpenCV_DIR to a build with cudaarithm, or leave it unset and let "
                        "'scripts/run.sh --with-opencv-cuda' make one",
                        build.opencv.empty() ? "no OpenCV was found"
@@ -62,7 +65,10 @@ BackendDescriptor describeOpenCvCpu() {
     backend.abilities = {Ability::optimalSize};
     backend.inAuto = InAuto::extra;
     backend.whyNotBuilt = [](const Build& build) -> std::string {
-        return build.opencv.empty() ? "fftcheck was built without OpenCV" : "";
+        if (!build.opencv.empty()) {
+            return "";
+        }
+        return build.opencvTrouble.empty() ? "fftcheck was built without OpenCV" : build.opencvTrouble;
     };
     return backend;
 }

@@ -77,4 +77,17 @@ std::string cufftVersionText(const std::string& version) {
     return fmt::format("{} (CUDA {})", version, cuda == "unknown" ? "release unknown" : cuda);
 }
 
+std::string firstCufftFor(const std::string& computeCapability) {
+    // Each is the cuFFT of the first toolkit whose nvcc has that architecture.
+    static const std::vector<std::pair<std::string, std::string>> newestFirst{
+        {"12.1", "11.4.0"}, {"12.0", "11.3.3"}, {"11.0", "12.0.0"}, {"10.3", "11.4.0"},
+        {"10.0", "11.3.3"}, {"8.9", "10.9.0"},  {"8.7", "10.5.0"},  {"8.6", "10.3.0"}};
+    for (const auto& [capability, cufft] : newestFirst) {
+        if (isAtLeast(computeCapability, capability)) {
+            return cufft;
+        }
+    }
+    return cufftsBeforeWheels().front().first;
+}
+
 } // namespace fftcheck::backends

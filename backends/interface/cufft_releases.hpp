@@ -30,4 +30,8 @@ std::string cudaOfCufft(const std::string& version);
 /// without the other.
 std::string cufftVersionText(const std::string& version);
 
+/// Returns the first cuFFT that was made for GPUs of a compute capability, such as "10.9" for "9.0". For a GPU that
+/// fftcheck has not heard of, it returns that of the nearest older one.
+std::string firstCufftFor(const std::string& computeCapability);
+
 } // namespace fftcheck::backends

@@ -15,6 +15,8 @@ struct Build {
     /// This is OpenCV's version, or empty if there is no OpenCV.
     std::string opencv;
     bool opencvCuda = false;
+    /// This says why an OpenCV that was wanted could not be built or used. It is empty if there was no such trouble.
+    std::string opencvTrouble;
 };
 
 /// A descriptor says all that can be known of a backend without loading it.

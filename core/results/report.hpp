@@ -27,6 +27,10 @@ struct FixtureRecord {
     std::string verdict;
     std::string title;
     std::string fix;
+    /// The library is meant to behave so, which makes this a hazard and not a defect.
+    bool byDesign = false;
+
+    const char* sort() const { return byDesign ? "by design" : "defect"; }
 };
 
 struct Verdict {

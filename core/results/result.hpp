@@ -48,8 +48,8 @@ FFTCHECK_NAMES(Symptom, "crash", "gpu-fault", "timeout", "library-error", "wrong
 Status statusOf(Symptom symptom);
 
 /// These forms of wrong output can be recognised, besides a multiple of the right one.
-enum class WrongForm { none, neverWritten, blockwiseCircular };
-FFTCHECK_NAMES(WrongForm, "none", "never-written", "blockwise-circular")
+enum class WrongForm { none, neverWritten, blockwiseCircular, startOfFull };
+FFTCHECK_NAMES(WrongForm, "none", "never-written", "blockwise-circular", "start-of-full")
 
 /// A finding describes one thing that went wrong, in enough detail for a fixture to tell its own defect from another.
 struct Finding {

@@ -10,10 +10,11 @@ function(defect_programs pattern)
   endforeach()
 endfunction()
 
-if(FFTCHECK_HAS_CUDA)
+# A toolkit may come without the driver's stub.
+if(FFTCHECK_HAS_CUDA AND TARGET CUDA::cuda_driver)
   defect_programs(cufft_*.cpp CUDA::cufft CUDA::cudart_static)
   target_link_libraries(cufft_planning_changes_context PRIVATE CUDA::cuda_driver)
 endif()
 if(FFTCHECK_HAS_OPENCV_CUDA)
-  defect_programs(opencv_*.cpp opencv_cudaarithm opencv_core)
+  defect_programs(opencv_*.cpp ${FFTCHECK_OPENCV_CUDA_LIBRARY} fftcheck_opencv)
 endif()

@@ -3,6 +3,7 @@
 #include "core/case/case_file.hpp"
 #include "core/case/case_options.hpp"
 #include "core/case/case_text.hpp"
+#include "core/support/system_files.hpp"
 #include "core/support/text_file.hpp"
 #include "fixtures/checks.hpp"
 #include "fixtures/fixture_file.hpp"
@@ -135,7 +136,7 @@ runner::RunOptions sharedOptions(const Arguments& a) {
             runner::describeBackend(name);
         }
     }
-    const std::string requireGpu = lowercase(runner::environmentVariable("FFTCHECK_REQUIRE_GPU"));
+    const std::string requireGpu = lowercase(environmentVariable("FFTCHECK_REQUIRE_GPU"));
     const Strings noes{"", "0", "no", "false", "off"};
     options.requireGpu = std::count(noes.begin(), noes.end(), requireGpu) == 0 || !a.cufft.empty();
     options.only = a.only;

@@ -41,7 +41,9 @@ private:
     Index used() override { return -freeDeviceMemory(); }
     std::optional<Index> free() override { return freeDeviceMemory(); }
     bool shared() const override { return true; }
-    Index step() const override { return Index{2} << 20; }
+    bool integrated() const override { return deviceIsIntegrated(); }
+    /// A GPU's own memory is given out 2 MiB at a time. The host's moves by more than that in an idle system.
+    Index step() const override { return Index{integrated() ? 64 : 2} << 20; }
     double timedCopy(const std::byte* from, std::byte* to, Index bytes) override;
 
     int _device;

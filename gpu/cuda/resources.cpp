@@ -1,5 +1,7 @@
 #include "gpu/cuda/resources.hpp"
 
+#include "core/support/free_memory.hpp"
+
 namespace fftcheck::gpu {
 namespace {
 
@@ -71,11 +73,19 @@ double timeOnStream(cudaStream_t stream, const std::function<void()>& launch) {
     return milliseconds / 1e3;
 }
 
+bool deviceIsIntegrated() {
+    int device = 0;
+    int integrated = 0;
+    CUDA_CALL(cudaGetDevice, &device);
+    CUDA_CALL(cudaDeviceGetAttribute, &integrated, cudaDevAttrIntegrated, device);
+    return integrated != 0;
+}
+
 Index freeDeviceMemory() {
     std::size_t free = 0;
     std::size_t total = 0;
     CUDA_CALL(cudaMemGetInfo, &free, &total);
-    return static_cast<Index>(free);
+    return freeGpuMemory(static_cast<Index>(free), deviceIsIntegrated());
 }
 
 } // namespace fftcheck::gpu

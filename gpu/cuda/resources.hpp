@@ -34,6 +34,8 @@ Graph captureGraph(cudaStream_t stream, const std::function<void()>& launch,
 GraphExec instantiate(const Graph& graph);
 /// Returns the seconds between events before and after what `launch` puts on `stream`.
 double timeOnStream(cudaStream_t stream, const std::function<void()>& launch);
+/// Says whether the current device allocates from the host's memory, as a Jetson's does.
+bool deviceIsIntegrated();
 Index freeDeviceMemory();
 
 } // namespace fftcheck::gpu

@@ -2,20 +2,29 @@
 
 #include "backends/interface/cufft_errors.hpp"
 #include "backends/interface/cufft_releases.hpp"
+#include "backends/interface/installed_cuffts.hpp"
 #include "backends/interface/library_path.hpp"
-#include "build_config.hpp"
 
 namespace fftcheck::gpu {
 namespace {
 
-void* openCufft(const std::string& library) {
-    Strings candidates{library};
-    if (library.empty()) {
-        // The soname follows cuFFT's major version, not CUDA's. The loader's choice comes before our toolkit's.
-        const std::string built = fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR);
-        candidates = {built, FFTCHECK_CUDA_LIBRARY_DIR "/" + built, "libcufft.so.12", "libcufft.so.11",
-                      "libcufft.so.10"};
+/// Returns what to ask the loader for, in order, to get the cuFFT that the user's programs would load.
+Strings defaultCuffts() {
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    Strings names;
+    for (const backends::InstalledCufft& cufft : backends::installedCuffts()) {
+        if (backends::driverCanRun(cufft, driver / 1000)) {
+            // A program knows only the soname, so the loader's choice of a file comes first.
+            names.insert(names.end(), {cufft.soname(), cufft.path});
+        }
     }
+    names.push_back(fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR));
+    return names;
+}
+
+void* openCufft(const std::string& library) {
+    const Strings candidates = library.empty() ? defaultCuffts() : Strings{library};
     std::string firstError;
     for (const auto& candidate : candidates) {
         if (void* handle = dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL)) {

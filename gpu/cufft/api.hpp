@@ -2,6 +2,7 @@
 
 #include "backends/interface/backend.hpp"
 
+#include <cuda_runtime_api.h>
 #include <cufftXt.h>
 
 namespace fftcheck::gpu {
@@ -21,7 +22,7 @@ namespace fftcheck::gpu {
 /// This table holds the functions of a cuFFT that is loaded at run time, so that one binary checks any version. The
 /// library stays loaded.
 struct CufftApi {
-    /// Loads `library`, or the cuFFT that the loader finds if `library` is empty.
+    /// Loads `library`, or if that is empty, the cuFFT that the user's programs would load.
     explicit CufftApi(const std::string& library);
 
     std::string version() const;

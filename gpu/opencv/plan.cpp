@@ -1,7 +1,5 @@
 #include "gpu/opencv/plan.hpp"
 
-#include "gpu/cuda/resources.hpp"
-
 #include <opencv2/core/cuda_stream_accessor.hpp>
 
 namespace fftcheck::gpu {
@@ -25,13 +23,13 @@ cv::Size sizeOf(const Shape& shape) {
 
 OpenCvPlan::OpenCvPlan(const Case& c)
     : _case(c), _in(c, inputLayout(c)), _out(c, outputLayout(c)), _dftSize(c.kind == Kind::c2r ? _out.size : _in.size),
-      _stream(cv::cuda::Stream::Null()) {
+      _ownStream(c.gpu.stream ? makeStream() : nullptr), _stream(cv::cuda::Stream::Null()) {
     if (c.opencv.swappedSize) {
         std::swap(_dftSize.width, _dftSize.height);
     }
     translatingExceptions([&] {
         if (c.gpu.stream) {
-            _stream = cv::cuda::Stream(cudaStreamNonBlocking);
+            _stream = cv::cuda::StreamAccessor::wrapStream(_ownStream.get());
         }
         if (c.kind == Kind::conv) {
             _convolution = cv::cuda::createConvolution(sizeOf(c.opencv.block));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/cpu/opencv_matrix.hpp"
+#include "gpu/cuda/resources.hpp"
 
 #include <opencv2/cudaarithm.hpp>
 
@@ -29,6 +30,8 @@ private:
     backends::MatrixShape _in;
     backends::MatrixShape _out;
     cv::Size _dftSize;
+    /// Early releases of OpenCV 4.5 cannot make a non-blocking stream, so the plan makes one for `_stream` to wrap.
+    Stream _ownStream;
     cv::cuda::Stream _stream;
     cv::Ptr<cv::cuda::DFT> _dft;
     cv::Ptr<cv::cuda::Convolution> _convolution;

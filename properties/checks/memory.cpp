@@ -47,7 +47,8 @@ void checkMemory(Trial& trial) {
     if (meter.shared() && !trial.exclusive) {
         return;
     }
-    if (hasWorkArea && result.figures["drop"] + static_cast<double>(meter.step()) < result.figures["planned"]) {
+    if (hasWorkArea && !meter.integrated() &&
+        result.figures["drop"] + static_cast<double>(meter.step()) < result.figures["planned"]) {
         result.add(Symptom::workSize,
                    fmt::format("the plan reports a work area of {}, but took only {}",
                                bytesText(result.figures["planned"]), bytesText(result.figures["drop"])));

@@ -59,11 +59,15 @@ void Execution::describeWrong(const Array& answer, double limit, Finding& findin
     const Deviation deviation = deviationFrom(answer);
     finding.caseText = caseText(subject);
     finding.error = deviation.relativeL2();
+    const auto isConvolvedAs = [&](const auto& convolve) {
+        return subject.kind == Kind::conv && subject.shape.size() <= 2 &&
+               deviationFrom(convolve(subject, input, reference::makeOperand(subject))).within(limit);
+    };
     if (deviation.notFinite > 0) {
         finding.form = isOnlyUnwritten(*this, deviation, limit) ? WrongForm::neverWritten : WrongForm::none;
-    } else if (subject.kind == Kind::conv && subject.shape.size() <= 2 &&
-               deviationFrom(reference::blockwiseCircularConvolution(subject, input, reference::makeOperand(subject)))
-                   .within(limit)) {
+    } else if (isConvolvedAs(reference::startOfFullConvolution)) {
+        finding.form = WrongForm::startOfFull;
+    } else if (isConvolvedAs(reference::blockwiseCircularConvolution)) {
         finding.form = WrongForm::blockwiseCircular;
     } else if (const long double factor = closestFactor(output, answer) / gainOf(subject);
                deviationFrom(answer, factor).within(limit)) {

@@ -8,6 +8,10 @@
 namespace fftcheck::properties {
 
 inline void playScenario(Trial& trial, backends::Scenario scenario) {
+    const backends::Meter* meter = trial.backend.meter();
+    if (backends::needsGpusOwnMemory(scenario) && meter != nullptr && meter->integrated()) {
+        throw NotChecked(Status::unsupported, backends::notOnIntegratedGpu);
+    }
     backends::Scenarios* scenarios = trial.backend.scenarios();
     if (scenarios == nullptr || !scenarios->play(scenario, trial.subject, trial.result)) {
         throw NotChecked(Status::unsupported, fmt::format("the backend has no scenario '{}'", nameOf(scenario)));

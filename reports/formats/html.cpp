@@ -71,13 +71,13 @@ std::string affected(const Report& report) {
     std::string html;
     for (const auto& [fixture, cases, example, allowed] : affectedCases(report)) {
         html += htmlElement("h3", fmt::format("{} on {}", casesText(cases), fixture.backend));
-        html += htmlTable({{"defect", fixture.id + ": " + fixture.title},
+        html += htmlTable({{fixture.sort(), fixture.id + ": " + fixture.title},
                            {"seen", example.findings.front().message},
                            {"workaround", fixture.fix},
                            {allowed ? "accepted by" : "to accept", "--allow " + fixture.id}},
                           false);
     }
-    return html.empty() ? "" : "<h2>Your cases that a known defect spoils</h2>\n" + html;
+    return html.empty() ? "" : "<h2>Your cases that a known defect or hazard spoils</h2>\n" + html;
 }
 
 std::string remarksTable(const std::vector<Remark>& remarks, Remark::Weight weight, const char* heading) {

@@ -96,7 +96,8 @@ Report reportOf(const Json& json, ResultList results) {
     report.results = std::move(results);
     readBackends(json, report);
     for (const Json& f : json.at("fixtures")) {
-        report.fixtures.push_back({f.at("id"), f.at("backend"), f.at("verdict"), f.at("title"), f.at("fix")});
+        report.fixtures.push_back(
+            {f.at("id"), f.at("backend"), f.at("verdict"), f.at("title"), f.at("fix"), f.value("by_design", false)});
     }
     for (const auto& name : json.at("fail_on").get<Strings>()) {
         report.failOn.push_back(parseNamed<Status>(name, "status"));
@@ -163,6 +164,9 @@ void writeJsonReport(const Report& report, std::ostream& out) {
     for (const FixtureRecord& f : report.fixtures) {
         head["fixtures"].push_back(
             {{"id", f.id}, {"backend", f.backend}, {"verdict", f.verdict}, {"title", f.title}, {"fix", f.fix}});
+        if (f.byDesign) {
+            head["fixtures"].back()["by_design"] = true;
+        }
     }
     // The results are streamed, since as one document they would take several times their size in memory.
     const std::string text = jsonText(head, 1);
@@ -175,6 +179,18 @@ void writeJsonReport(const Report& report, std::ostream& out) {
     out << "\n ]\n}\n";
 }
 
-std::string environmentJson(const Report& report) { return jsonText(environmentOf(report), 1); }
+std::string environmentJson(const Report& report, const CufftInventory& inventory) {
+    Json environment = environmentOf(report);
+    Json& cuffts = environment["cuffts"] = Json::array();
+    for (const auto& [cufft, usedBy] : inventory.entries) {
+        cuffts.push_back({{"path", cufft.path.string()},
+                          {"soname", cufft.soname()},
+                          {"version", cufft.version},
+                          {"origin", cufft.origin},
+                          {"used_by", usedBy}});
+    }
+    environment["warnings"] = inventory.warnings;
+    return jsonText(environment, 1);
+}
 
 } // namespace fftcheck::reports

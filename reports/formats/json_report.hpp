@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/results/report.hpp"
+#include "reports/cufft_inventory.hpp"
 
 #include <iosfwd>
 
@@ -8,11 +9,12 @@ namespace fftcheck::reports {
 
 constexpr int reportSchema = 1;
 
-/// Writes report.json, with one result to a line. docs/command-line.md describes the format.
+/// Writes report.json, with one result to a line. docs/reports.md describes the format.
 void writeJsonReport(const Report& report, std::ostream& out);
 /// Parses the text of a report.json. It throws BadInput, naming `file`, if the text is damaged or of a newer schema.
 Report parseJsonReport(const std::string& text, const std::string& file);
-/// Returns only the report's "environment" object, which gives each backend's facts or says why it cannot run.
-std::string environmentJson(const Report& report);
+/// Returns only the report's "environment" object, which gives each backend's facts or says why it cannot run, with the
+/// inventory added.
+std::string environmentJson(const Report& report, const CufftInventory& inventory);
 
 } // namespace fftcheck::reports

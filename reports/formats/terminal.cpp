@@ -46,7 +46,7 @@ std::string knownDefectsLine(const std::vector<Remark>& remarks) {
 
 std::string affectedText(const Affected& affected) {
     const FixtureRecord& fixture = affected.fixture;
-    std::vector<Strings> rows{{"defect", fixture.id + ": " + fixture.title},
+    std::vector<Strings> rows{{fixture.sort(), fixture.id + ": " + fixture.title},
                               {"seen", affected.example.findings.front().message},
                               {"workaround", fixture.fix}};
     if (!affected.allowed) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "build_config.hpp"
 #include "core/case/case.hpp"
 
 namespace fftcheck::reports {
@@ -17,7 +18,7 @@ LibraryCalls cufftCalls(const Case& c);
 LibraryCalls opencvCalls(const Case& c);
 LibraryCalls fftwCalls(const Case& c);
 
-constexpr const char* opencvBuildFlags = "$(pkg-config --cflags opencv4) -lopencv_cudaarithm -lopencv_core";
+constexpr const char* opencvBuildFlags = FFTCHECK_OPENCV_BUILD_FLAGS;
 /// Returns code that declares `result` and `stream`. The code needs a matrix called `destination`, and another whose
 /// name is given by `source`.
 std::string opencvResultAndStream(const Case& c, const char* source);

@@ -1,5 +1,6 @@
 #include "runner/host/paths.hpp"
 
+#include "core/support/system_files.hpp"
 #include "core/support/text.hpp"
 
 #include <sys/stat.h>
@@ -65,11 +66,6 @@ std::string whyNotWritable(const fs::path& folder) {
     close(file);
     fs::remove(probe, error);
     return "";
-}
-
-std::string environmentVariable(const char* name) {
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
 }
 
 } // namespace fftcheck::runner

@@ -14,7 +14,5 @@ std::filesystem::path builtInReleaseTable();
 std::filesystem::path cacheFolder();
 /// Makes the folder if it is missing, and says why files cannot be put in it. The text is empty if they can.
 std::string whyNotWritable(const std::filesystem::path& folder);
-/// Returns the variable's value, which is empty if the variable is not set.
-std::string environmentVariable(const char* name);
 
 } // namespace fftcheck::runner

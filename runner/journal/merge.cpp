@@ -81,7 +81,15 @@ void mergeBackend(const std::string& shard, const BackendRecord& backend, std::v
     same->planned += backend.planned;
 }
 
-void mergeEnvironment(const Report& shard, Facts& merged) {
+void mergeEnvironment(const std::string& name, const Report& shard, Facts& merged) {
+    // A Jetson's driver is part of its L4T release. A container may not know the release.
+    if (const std::string l4t = textFact(shard.environment, "l4t"); !l4t.empty()) {
+        merged.emplace("l4t", l4t);
+        if (l4t != textFact(merged, "l4t")) {
+            throw BadInput(fmt::format("'{}' ran on L4T {}: expected {}, as in the other shards", name, l4t,
+                                       textFact(merged, "l4t")));
+        }
+    }
     joinFact("host", shard.environment, merged);
     if (const auto started = textFact(shard.environment, "started"); started < textFact(merged, "started")) {
         merged["started"] = started;
@@ -131,7 +139,7 @@ Report mergeShards(Shards shards, RunOptions options) {
         for (const auto& notice : shard.notices) {
             merged.notices.push_back(fmt::format("{}: {}", name, notice));
         }
-        mergeEnvironment(shard, merged.environment);
+        mergeEnvironment(name, shard, merged.environment);
         // A shard may be dealt nothing that a backend offers. Whether the whole run checked anything is judged below.
         for (const auto& omission : shard.verdict.omissions) {
             if (omission != nothingChecked) {

@@ -36,6 +36,13 @@ void recordRunIdentity(Journal& journal, Report& report, const Strings& backends
                                        journal.path(), name));
         }
     }
+    // A Jetson's driver is part of its L4T release, and may have no version of its own.
+    if (const std::string l4t = textFact(report.environment, "l4t"); !l4t.empty()) {
+        if (const auto pinned = journal.pin("L4T", l4t); pinned && pinned != l4t) {
+            throw BadInput(
+                fmt::format("cannot --resume: this is L4T {}; expected {}, as in '{}'", l4t, *pinned, journal.path()));
+        }
+    }
     noteDamage(journal, report);
     if (const auto started = journal.pin("started", textFact(report.environment, "started"))) {
         report.environment["started"] = *started;

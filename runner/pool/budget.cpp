@@ -16,8 +16,7 @@ Budget::Budget(const WorkerOptions& options, const Facts& facts, int cores, Inde
       _available{hostAvailable + _idleWorker.host, numberFact(facts, "gpu_memory_free") + _idleWorker.device},
       _total(options.memory.value_or(std::numeric_limits<Index>::max())) {
     if (numberFact(facts, "integrated") != 0) {
-        // One memory serves both, and cudaMemGetInfo leaves out what the kernel would give up on demand.
-        _available.device = _available.host;
+        // One memory serves both.
         _total = std::min(_total, _available.host);
     }
     if (numberFact(facts, "exclusive_process") != 0) {

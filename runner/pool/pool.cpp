@@ -1,5 +1,6 @@
 #include "runner/pool/pool.hpp"
 
+#include "core/support/free_memory.hpp"
 #include "runner/host/interruption.hpp"
 
 #include <csignal>
@@ -15,7 +16,7 @@ Pool::Pool(ChosenBackend backend, WorkerOptions options) : _backend(std::move(ba
         awaitWorkers(HUGE_VAL);
     }
     const Machine machine;
-    _mostWorkers = _budget.emplace(_options, _facts, machine.usableCores(), machine.availableMemory()).workers();
+    _mostWorkers = _budget.emplace(_options, _facts, machine.usableCores(), freeHostMemory()).workers();
 }
 
 bool Pool::run(const std::vector<Job>& jobs, const Receiver& receiver, Listener listener) {

@@ -1,5 +1,6 @@
 #include "runner/pool/worker_process.hpp"
 
+#include "core/support/system_files.hpp"
 #include "runner/host/paths.hpp"
 
 #include <fcntl.h>

@@ -8,7 +8,8 @@ namespace fftcheck::runner {
 ChosenBackend describeBackend(const std::string& name) {
     const backends::BackendDescriptor& descriptor = backends::descriptorOf(name);
     if (!descriptor.isPlugin) {
-        const backends::Build build{FFTCHECK_HAS_CUDA == 1, FFTCHECK_OPENCV_VERSION, FFTCHECK_HAS_OPENCV_CUDA == 1};
+        const backends::Build build{FFTCHECK_HAS_CUDA == 1, FFTCHECK_OPENCV_VERSION, FFTCHECK_HAS_OPENCV_CUDA == 1,
+                                    FFTCHECK_OPENCV_TROUBLE};
         return {name, moduleFolder() / (name + ".so"), &descriptor, descriptor.whyNotBuilt(build)};
     }
     if (std::filesystem::path(name).extension() != ".so" && name.find('/') == std::string::npos) {

@@ -26,7 +26,7 @@ std::vector<FixtureRecord> fixtureRecords(const RunOptions& options, const Backe
             const bool heldBack = fixture.needsExclusive && !options.workers.exclusive && backend.unavailable.empty();
             records.push_back({fixture.id, backend.name,
                                heldBack ? "not requested" : fixtures::fixtureVerdict(fixture, evidence[fixture.id]),
-                               fixture.title, fixture.fix});
+                               fixture.title, fixture.fix, fixture.byDesign});
         }
     }
     return records;

@@ -45,7 +45,7 @@ Counts countsOf(const Report& report) {
         counts.warnings += result.status == Status::warn ? 1 : 0;
         for (const Finding& finding : result.findings) {
             const std::string& id = result.status == Status::known ? result.fixtureOf(finding) : finding.fixture;
-            if (!id.empty() && isFailure(statusOf(finding.symptom))) {
+            if (!id.empty() && isFailure(statusOf(finding.symptom)) && !report.fixtureOn(id, result.backend).byDesign) {
                 counts.defects.insert(id);
             }
         }
@@ -153,7 +153,9 @@ Verdict judge(const Report& report, Strings omissions) {
     if (counts.failures > 0 || (!affected.empty() && !affected.front().allowed)) {
         verdict.status = ExitStatus::doesNotConform;
         verdict.line = fmt::format("DOES NOT CONFORM: {}.", counts.failures > 0 ? counted(counts.failures, "failure")
-                                                                                : "a known defect spoils your work");
+                                                            : affected.front().fixture.byDesign
+                                                                ? "the library's intended behaviour spoils your work"
+                                                                : "a known defect spoils your work");
     } else if (!omissions.empty()) {
         verdict = {ExitStatus::couldNotCheck, "COULD NOT CHECK.", omissions};
     }

@@ -7,6 +7,7 @@ source "$project/scripts/setup/common.sh"
 # shellcheck source=scripts/setup/packages.sh
 source "$project/scripts/setup/packages.sh"
 
+step "finding a cache folder"
 cache=$(cache_folder)
 log=$cache/setup.log
 export FFTCHECK_CACHE_DIR=$cache
@@ -16,6 +17,8 @@ if ! writable_folder "$build"; then
   build=$cache/build-$(cksum <<<"$project" | cut -d' ' -f1)
   say "the checkout is read-only: building in $build"
 fi
+
+step
 
 rest=()
 with_opencv_cuda=false
@@ -28,34 +31,55 @@ installed_opencv() {
   local probe=$cache/opencv-probe
   rm -rf "$probe"
   mkdir -p "$probe"
-  printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(probe CXX)' 'find_package(OpenCV 4 QUIET)' >"$probe/CMakeLists.txt"
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(probe CXX)' 'find_package(OpenCV QUIET)' >"$probe/CMakeLists.txt"
   cmake -S "$probe" -B "$probe" -G Ninja >>"$log" 2>&1 || true
   sed -n '/NOTFOUND/d; s/^OpenCV_DIR:PATH=//p' "$probe/CMakeCache.txt"
 }
 
 opencv_of_last_build() { sed -n '/NOTFOUND/d; s/^OpenCV_DIR:[A-Z]*=//p' "$build/CMakeCache.txt" 2>/dev/null || true; }
 
-# Prints the OpenCV to check, or nothing for the distribution's. The user's own comes first.
+# Sets $opencv to the OpenCV to check, or to nothing for the distribution's. The user's own comes first.
+# Sets $why_no_opencv if one should have been built and was not.
 choose_opencv() {
-  local nvcc=$1 own=${OpenCV_DIR:-}
-  if [[ -z $own && -n $nvcc ]] && { $with_opencv_cuda || has_nvidia_hardware; }; then
-    own=$(installed_opencv)
-    if ! grep -qs opencv_cudaarithm "$own/OpenCVConfig.cmake"; then
-      own=$("$project/scripts/setup/opencv-cuda.sh" "$nvcc") || {
-        $with_opencv_cuda && exit 3
-        say "going on without OpenCV's GPU backend; cuFFT is still checked"
-        own=
-      }
-    fi
-  elif [[ -z $own ]]; then
-    own=$(opencv_of_last_build)
+  local nvcc=$1 last retry=()
+  opencv=${OpenCV_DIR:-} why_no_opencv=
+  [[ -z $opencv ]] || return 0
+  last=$(opencv_of_last_build)
+  # A private OpenCV belongs to one toolkit, so it is chosen again on every run.
+  if [[ -z $nvcc ]] || ! { $with_opencv_cuda || has_nvidia_hardware / || [[ $last == "$cache"/* ]]; }; then
+    [[ $last == "$cache"/* ]] || opencv=$last
+    return 0
   fi
-  echo "$own"
+  opencv=$(installed_opencv)
+  if grep -qs opencv_cudaarithm "$opencv/OpenCVConfig.cmake"; then return 0; fi
+  if $with_opencv_cuda; then retry=(--retry); fi
+  if ! opencv=$("$project/scripts/setup/opencv-cuda.sh" "$nvcc" "${retry[@]}"); then
+    if $with_opencv_cuda; then exit 3; fi
+    say "going on without OpenCV's GPU backend; cuFFT is still checked"
+    why_no_opencv="the set-up could not build OpenCV with CUDA: 'scripts/run.sh --with-opencv-cuda' tries again and says why"
+  fi
+}
+
+# CMake remembers what it learnt of a compiler, and drops all its settings if the compiler's path changes. An upgraded
+# toolkit's headers may also be dated before our objects. So with other compilers, the build starts from nothing.
+forget_other_compilers() {
+  local now
+  now=$(compilers_in_use "$1")
+  if [[ $now != "$(cat "$build/compilers" 2>/dev/null)" ]]; then
+    [[ ! -e $build/CMakeCache.txt ]] || say "the compilers are not those of the last build, so building afresh"
+    rm -f "$build/CMakeCache.txt" "$build/bin/fftcheck"
+    find "$build" -name CMakeFiles -prune -exec rm -rf {} +
+    echo "$now" >"$build/compilers"
+  fi
 }
 
 provide_build_packages() {
   : >"$log"
-  provide_packages g++ cmake ninja-build ccache git ca-certificates xz-utils libfftw3-dev libgtest-dev libgmock-dev \
+  if ! command -v "${CXX:-c++}" >/dev/null; then
+    ((EUID == 0)) || die "there is no C++ compiler, and installing one needs root: install g++, or set CXX"
+    provide_packages g++
+  fi
+  provide_packages cmake ninja-build ccache git ca-certificates xz-utils libfftw3-dev libgtest-dev libgmock-dev \
     librapidcheck-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$project
 }
@@ -64,7 +88,7 @@ provide_build_packages() {
 set_up_and_build() {
   provide_build_packages
 
-  local nvcc opencv options=()
+  local nvcc opencv why_no_opencv options=()
   read -ra options <<<"${FFTCHECK_CMAKE_ARGS:-}"
   nvcc=$(find_nvcc)
   if [[ -n $nvcc ]]; then
@@ -72,21 +96,24 @@ set_up_and_build() {
     options+=(-DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache)
   elif $with_opencv_cuda; then
     die "--with-opencv-cuda needs a CUDA toolkit: put nvcc on PATH"
-  elif has_nvidia_hardware; then
+  elif has_nvidia_hardware /; then
     say "there is an NVIDIA GPU but no CUDA toolkit (nvcc): building the CPU backends only, which cannot check it"
   else
     say "no GPU and no CUDA toolkit: building the CPU backends only"
   fi
 
-  opencv=$(choose_opencv "$nvcc")
-  if [[ -n $opencv ]]; then
-    options+=(-DOpenCV_DIR="$opencv")
-  else
-    provide_packages libopencv-core-dev
-  fi
+  step "choosing an OpenCV"
+  choose_opencv "$nvcc"
+  [[ -n $opencv ]] || (provide_packages libopencv-core-dev) || say "going on without the distribution's OpenCV"
+  if [[ -d $cache/packages ]]; then use_unpacked "$cache/packages"; fi
 
+  step "configuring the build in $build"
+  forget_other_compilers "$nvcc"
   [[ -e $build/CMakeCache.txt ]] || options+=(-G Ninja)
   [[ -x $build/bin/fftcheck ]] || say "building in $build (a few minutes; the log is $log)"
-  logged "$log" cmake -S "$project" -B "$build" --preset default -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${options[@]}" || exit 3
-  logged "$log" cmake --build "$build" --parallel "$(nproc)" --target "$@" || exit 3
+  logged "$log" cmake -S "$project" -B "$build" --preset default -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+    -DOpenCV_DIR="$opencv" -DFFTCHECK_WHY_NO_OPENCV="$why_no_opencv" "${options[@]}"
+  step "compiling fftcheck"
+  logged "$log" cmake --build "$build" --parallel "$(nproc)" --target "$@"
+  step
 }

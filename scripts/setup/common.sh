@@ -8,6 +8,15 @@ die() {
   exit 3
 }
 
+# Names what the script is about to do. If it then fails, it says so and exits 3, since any other status would be taken
+# for a verdict on the machine. 'step' alone ends that.
+step() { current_step=$*; }
+report_failed_step() {
+  if (($? != 0)) && [[ -n ${current_step:-} ]]; then die "failed while $current_step"; fi
+}
+trap report_failed_step EXIT
+trap 'exit 130' INT
+
 # Runs a command quietly, and shows the end of its log only if it fails.
 logged() {
   local log=$1
@@ -38,10 +47,15 @@ cache_folder() {
   realpath "$folder"
 }
 
+# It looks for the same signs as runner/host/machine.cpp, under the root $1.
 has_nvidia_hardware() {
-  [[ -e /dev/nvidiactl || -e /etc/nv_tegra_release ]] && return
-  local device
-  for device in /sys/bus/pci/devices/*; do
+  local root=$1 sign device
+  for sign in dev/nvidiactl proc/driver/nvidia/version etc/nv_tegra_release dev/nvgpu dev/nvhost-gpu \
+    usr/lib/wsl/lib/libcuda.so.1; do
+    [[ -e $root/$sign ]] && return
+  done
+  grep -qs Jetson "$root/proc/device-tree/model" && return
+  for device in "$root"/sys/bus/pci/devices/*; do
     grep -qs 0x10de "$device/vendor" && grep -qs '^0x03' "$device/class" && return
   done
   return 1
@@ -58,6 +72,18 @@ find_nvcc() {
   done
 }
 
+# Prints the CUDA release of an nvcc, such as 12.6.
+cuda_version_of() { "$1" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p'; }
+
+# Prints what tells one pair of compilers from another, even where a new one has taken an old one's place. $1 is nvcc.
+compilers_in_use() {
+  local compiler
+  for compiler in "${CXX:-c++}" ${1:+"$1"}; do
+    command -v "${compiler%% *}"
+    "${compiler%% *}" --version
+  done
+}
+
 # Runs apt-get on package lists of our own under $1, which needs no root and leaves the system's alone.
 private_apt() {
   local state=$1
@@ -65,4 +91,21 @@ private_apt() {
   mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
   apt-get -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state/cache" -o Debug::NoLocking=true \
     -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+# Unpacks packages with all that they need, apart from the C and C++ libraries, into the folder $1, whatever is installed.
+# $2 is their architecture, and the other arguments are the packages.
+unpack_with_dependencies() {
+  local root=$1 archive
+  local apt=(private_apt "$root.apt" -o Dir::State::status=/dev/null -o APT::Architecture="$2" -o APT::Architectures="$2")
+  shift 2
+  # shellcheck disable=SC2154 # every script that sources this sets $log
+  "${apt[@]}" update >>"$log" 2>&1 || say "some package lists could not be updated; trying those that were"
+  logged "$log" "${apt[@]}" install --download-only --yes --no-install-recommends "$@"
+  mkdir -p "$root"
+  for archive in "$root.apt"/cache/archives/*.deb; do
+    [[ $archive =~ /lib(c6|c-dev|stdc|gcc|crypt) ]] || dpkg-deb --extract "$archive" "$root"
+  done
+  rm -rf "$root.apt"
+  touch "$root/complete"
 }

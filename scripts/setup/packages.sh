@@ -1,8 +1,35 @@
 # shellcheck shell=bash
 # Gets the distribution's packages: installed where we are root, else unpacked into the cache folder. Never prompts.
-# shellcheck disable=SC2154 # build.sh sets $cache and $log
+# shellcheck disable=SC2154 # build.sh sets $project, $cache and $log
 
-is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+# shellcheck source=scripts/setup/downloads.sh
+source "$project/scripts/setup/downloads.sh"
+# shellcheck source=scripts/setup/pinned.sh
+source "$project/scripts/setup/pinned.sh"
+
+# Says whether the version $2 of the package $1 will do. With FFTCHECK_PREFER_PINNED=1 none does, if one is pinned.
+will_do() {
+  [[ -n $2 ]] || return 1
+  [[ -n ${least_version[$1]:-} ]] || return 0
+  [[ ${FFTCHECK_PREFER_PINNED:-0} != 1 ]] && dpkg --compare-versions "$2" ge "${least_version[$1]}"
+}
+
+installed_version() {
+  if [[ $1 == cmake ]]; then # People often have a newer one than their distribution's.
+    cmake --version 2>/dev/null | sed -n 's/^cmake version //p'
+  else
+    dpkg-query -W -f '${db:Status-Status} ${Version}\n' "$1" 2>/dev/null | sed -n 's/^installed //p' | sed -n 1p
+  fi
+}
+
+is_provided() {
+  will_do "$1" "$(installed_version "$1")" || grep -qsx -- "$1" "$cache"/{packages,pinned}/provided
+}
+
+# Prints the version that apt would install, or nothing. The other arguments are the command that runs apt.
+offered_version() {
+  "${@:2}" install --simulate --reinstall "$1" 2>>"$log" | sed -n "s/^Inst ${1//+/[+]} [^(]*(\([^ ]*\) .*/\1/p"
+}
 
 # Makes the compiler, CMake and the loader look in the unpacked tree.
 use_unpacked() {
@@ -35,39 +62,28 @@ unpack_packages() {
   printf '%s\n' "$@" >>"$root/provided"
 }
 
-# For releases too old to package a library. Each is a name, a repository and a tag.
-build_pinned() {
-  local root=$1 package=$2 repository tag source=$cache/source/$2
-  case $package in
-  libcli11-dev) repository=CLIUtils/CLI11 tag=v2.1.2 ;;
-  libtomlplusplus-dev) repository=marzer/tomlplusplus tag=v3.3.0 ;;
-  librapidcheck-dev) repository=emil-e/rapidcheck tag=ff6af6fc683159deb51c543b065eba14dfcf329b ;;
-  *) die "this distribution has no package $package, or its package lists cannot be fetched (see $log)" ;;
-  esac
-  say "this distribution has no $package: building $repository $tag"
-  rm -rf "$source"
-  logged "$log" git clone "https://github.com/$repository.git" "$source"
-  logged "$log" git -C "$source" checkout "$tag"
-  logged "$log" cmake -S "$source" -B "$source/build" -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$root/usr" \
-    -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCLI11_BUILD_TESTS=OFF -DCLI11_BUILD_EXAMPLES=OFF
-  logged "$log" cmake --build "$source/build" --target install
-  echo "$package" >>"$root/provided"
-}
-
 provide_packages() {
   local root=$cache/packages package missing=() packaged=() unpackaged=() apt=(apt-get)
   if ! command -v apt-get >/dev/null; then
     say "this is not Debian or Ubuntu: assuming that these are installed: $*"
     return
   fi
+  step "getting the packages $*"
   for package in "$@"; do
-    is_installed "$package" || grep -qsx -- "$package" "$root/provided" || missing+=("$package")
+    is_provided "$package" || missing+=("$package")
   done
   if ((${#missing[@]} > 0)); then
+    step "getting the packages ${missing[*]}"
     ((EUID == 0)) || apt=(private_apt "$cache/apt")
     "${apt[@]}" update >>"$log" 2>&1 || say "some package lists could not be updated; trying those that were"
     for package in "${missing[@]}"; do
-      if "${apt[@]}" install --simulate "$package" >>"$log" 2>&1; then packaged+=("$package"); else unpackaged+=("$package"); fi
+      if will_do "$package" "$(offered_version "$package" "${apt[@]}")"; then
+        packaged+=("$package")
+      elif [[ -n ${least_version[$package]:-} ]]; then
+        unpackaged+=("$package")
+      else
+        die "this distribution has no package $package, or its package lists cannot be fetched (see $log)"
+      fi
     done
   fi
   if ((${#packaged[@]} > 0 && EUID == 0)); then
@@ -77,9 +93,10 @@ provide_packages() {
     mkdir -p "$root"
     unpack_packages "$root" "${packaged[@]}"
   fi
-  if ((${#unpackaged[@]} > 0)); then mkdir -p "$root"; fi
   if [[ -d $root ]]; then use_unpacked "$root"; fi
+  use_pinned
   for package in "${unpackaged[@]}"; do
-    build_pinned "$root" "$package"
+    provide_pinned "$package"
   done
+  step
 }

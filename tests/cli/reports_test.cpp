@@ -32,6 +32,10 @@ TEST_F(Program, MergedShardsAreThePlainRun) {
         EXPECT_CONTAINS(err, complaint);
     }
     EXPECT_EQ(run("merge s1 s2 s3 --out s1"), 2);
+
+    ASSERT_EQ(shell(R"(for i in 2 3; do sed -i "s/\"kernel\":/\"l4t\": \"36.4.$i\", &/" s$i/report.json; done)"), 0);
+    EXPECT_EQ(run("merge s1 s2 s3 --out refused"), 2);
+    EXPECT_CONTAINS(err, "'s3' ran on L4T 36.4.3: expected 36.4.2");
 }
 
 TEST_F(Program, AReproducerPassesOnARightLibraryAndFailsOnAWrongOne) {

@@ -44,6 +44,18 @@ TEST_F(Waivers, ANamedCaseThatAKnownDefectSpoilsDoesNotConform) {
     EXPECT_EQ(runAsCufft("later-rows-wrong", command + " --fixtures mine"), 0) << "their own fixture is their waiver";
 }
 
+TEST_F(Waivers, BehaviourThatIsByDesignIsNotCalledADefect) {
+    const std::string fixture = "symptom = 'wrong-values'\ncases = 'c2c 8'\n";
+    const std::string command = "case c2c 8 --only accuracy --fixtures mine";
+    writeFixture(fixture);
+    EXPECT_EQ(runWithFault("always-times-1000", command), 0);
+    EXPECT_CONTAINS(out, "Seen: 1 known defect,");
+    writeFixture(fixture + "by_design = true\n");
+    EXPECT_EQ(runWithFault("always-times-1000", command), 0);
+    EXPECT_CONTAINS(out, "Seen: 0 known defects,");
+    EXPECT_EQ(report()["fixtures"][0]["by_design"], true);
+}
+
 TEST_F(Waivers, ADefectOfAProbeOrOfAnotherCaseIsOnlyMentioned) {
     EXPECT_EQ(runAsCufft("members-paired", "case r2c f32 39 batch=2"), 0);
     EXPECT_CONTAINS(out, "cufft-odd-real-cross-talk: in a real batch");

@@ -1,4 +1,5 @@
 #include "core/case/case_text.hpp"
+#include "core/support/free_memory.hpp"
 #include "runner/host/machine.hpp"
 #include "runner/pool/budget.hpp"
 #include "runner/pool/pacing.hpp"
@@ -27,6 +28,23 @@ TEST(Machine, FindsAGpuByItsHardwareAlone) {
     EXPECT_TRUE(runner::Machine(board.path()).hasNvidiaGpu());
 }
 
+TEST(Machine, TheProgramAndTheSetUpKnowTheSameSignsOfAGpu) {
+    const auto setUpSeesGpu = [](const Scratch& root) {
+        const std::string command =
+            fmt::format(R"(bash -c 'source "$0" && has_nvidia_hardware "$1"' {} {})",
+                        shellWord(FFTCHECK_SOURCE "/scripts/setup/common.sh"), shellWord(root.path()));
+        return std::system(command.c_str()) == 0;
+    };
+    EXPECT_FALSE(setUpSeesGpu(Scratch()));
+    for (const char* sign : {"dev/nvidiactl", "dev/nvgpu/igpu0/ctrl", "dev/nvhost-gpu", "usr/lib/wsl/lib/libcuda.so.1",
+                             "proc/driver/nvidia/version", "etc/nv_tegra_release", "proc/device-tree/model"}) {
+        const Scratch root;
+        root.write(sign, "NVIDIA Jetson Xavier NX");
+        EXPECT_TRUE(runner::Machine(root.path()).hasNvidiaGpu()) << sign;
+        EXPECT_TRUE(setUpSeesGpu(root)) << sign;
+    }
+}
+
 TEST(Machine, DescribesAJetson) {
     const Scratch root;
     root.write("proc/device-tree/model", std::string("Raspberry Pi 5") + '\0');
@@ -48,19 +66,19 @@ TEST(Machine, DescribesAJetson) {
 TEST(Machine, KeepsWithinItsCgroup) {
     const Scratch root;
     root.write("proc/meminfo", "MemTotal: 9 kB\nMemAvailable: 8388608 kB\n");
-    EXPECT_EQ(runner::Machine(root.path()).availableMemory(), 8 * gibibyte);
+    EXPECT_EQ(freeHostMemory(SystemFiles(root.path())), 8 * gibibyte);
 
     root.write("proc/self/cgroup", "0::/ci/job\n");
     root.write("sys/fs/cgroup/ci/job/memory.max", "max\n");
     root.write("sys/fs/cgroup/ci/memory.max", std::to_string(3 * gibibyte));
     root.write("sys/fs/cgroup/ci/memory.stat", fmt::format("anon {}\nfile {}\n", gibibyte, gibibyte));
     root.write("sys/fs/cgroup/ci/cpu.max", "50000 100000\n");
-    EXPECT_EQ(runner::Machine(root.path()).availableMemory(), 2 * gibibyte);
+    EXPECT_EQ(freeHostMemory(SystemFiles(root.path())), 2 * gibibyte);
     EXPECT_EQ(runner::Machine(root.path()).usableCores(), 1);
 
     root.write("proc/self/cgroup", "4:memory:/\n3:cpu,cpuacct:/\n");
     root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", std::to_string(gibibyte));
-    EXPECT_EQ(runner::Machine(root.path()).availableMemory(), gibibyte);
+    EXPECT_EQ(freeHostMemory(SystemFiles(root.path())), gibibyte);
 }
 
 TEST(Backends, AnOpenCvWithoutCudaCostsOnlyItsOwnBackend) {
@@ -68,6 +86,10 @@ TEST(Backends, AnOpenCvWithoutCudaCostsOnlyItsOwnBackend) {
     EXPECT_EQ(backends::descriptorOf("cufft").whyNotBuilt(jetPack), "");
     EXPECT_CONTAINS(backends::descriptorOf("opencv").whyNotBuilt(jetPack), "OpenCV 4.8.0 was built without CUDA");
     EXPECT_CONTAINS(backends::descriptorOf("opencv").whyNotBuilt(jetPack), "--with-opencv-cuda");
+
+    const backends::Build misfit{true, "", false, "the OpenCV in /opt was built with CUDA 12.2"};
+    EXPECT_EQ(backends::descriptorOf("cufft").whyNotBuilt(misfit), "");
+    EXPECT_EQ(backends::descriptorOf("opencv").whyNotBuilt(misfit), misfit.opencvTrouble);
 
     const Scratch board;
     board.write("etc/nv_tegra_release", "# R36 (release), REVISION: 4.3\n");
@@ -87,7 +109,8 @@ TEST(Budget, SizesThePoolToTheScarcestThing) {
     EXPECT_EQ(workers(4 * gibibyte, 128 * gibibyte), 3);
     EXPECT_EQ(workers(80 * gibibyte, 2 * gibibyte), 3);
     EXPECT_EQ(workers(80 * gibibyte, 128 * gibibyte, {{"exclusive_process", 1}}), 1);
-    EXPECT_EQ(workers(gibibyte, 6 * gibibyte, {{"integrated", 1}}), 3);
+    EXPECT_EQ(workers(6 * gibibyte, 6 * gibibyte), 5);
+    EXPECT_EQ(workers(6 * gibibyte, 6 * gibibyte, {{"integrated", 1}}), 3) << "host and GPU draw on one memory";
 }
 
 TEST(Turns, LightJobsShareTheGpuOnlyBesideOnesThatAreHeldUp) {

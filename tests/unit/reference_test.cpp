@@ -2,6 +2,7 @@
 #include "core/case/layout.hpp"
 #include "core/numerics/deviation.hpp"
 #include "core/numerics/limits.hpp"
+#include "reference/block_convolution.hpp"
 #include "reference/ccs.hpp"
 #include "reference/outer_products.hpp"
 #include "reference/signals.hpp"
@@ -144,6 +145,19 @@ TEST(Signals, AreNeverEmptyAndKeepF16Finite) {
         EXPECT_GT(rmsOf(y), 0) << input;
         EXPECT_LT(deviationOf(y, y).peak, largestHalf) << input;
     }
+}
+
+TEST(Reference, TellsAConvolutionsOffsetFromItsWrap) {
+    const auto firstTwo = [](const auto& convolve, Index length) {
+        const Case c = parseCase(fmt::format("conv f32 {} kernel=2", length));
+        const Element real{Precision::f32, false};
+        const Array result = convolve(c, Array::generate(real, length, [](Index i) { return Value(i + 1); }),
+                                      Array::generate(real, 2, [](Index i) { return Value(i == 0 ? 1 : 10); }));
+        return std::pair(result[0].real(), result[1].real());
+    };
+    EXPECT_EQ(firstTwo(reference::startOfFullConvolution, 512), std::pair(1.0L, 12.0L));
+    EXPECT_EQ(firstTwo(reference::blockwiseCircularConvolution, 511), std::pair(1.0L, 12.0L));
+    EXPECT_EQ(firstTwo(reference::blockwiseCircularConvolution, 512), std::pair(5121.0L, 12.0L));
 }
 
 } // namespace

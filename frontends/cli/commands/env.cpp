@@ -1,6 +1,7 @@
 #include "frontends/cli/commands.hpp"
 #include "frontends/cli/settings.hpp"
 #include "reference/fftw.hpp"
+#include "reports/cufft_inventory.hpp"
 #include "reports/formats/json_report.hpp"
 #include "reports/formats/table.hpp"
 #include "runner/host/paths.hpp"
@@ -44,7 +45,8 @@ ExitStatus envCommand(const Arguments& arguments) {
             status = named && backend.required ? ExitStatus::couldNotCheck : status;
         }
     }
-    printText(arguments.json ? reports::environmentJson(report) + "\n" : text);
+    const reports::CufftInventory inventory(backends::installedCuffts(), report.backends);
+    printText(arguments.json ? reports::environmentJson(report, inventory) + "\n" : text + inventory.text());
     return status;
 }
 

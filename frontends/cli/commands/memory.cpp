@@ -1,4 +1,5 @@
 #include "core/case/layout.hpp"
+#include "core/support/free_memory.hpp"
 #include "frontends/cli/commands.hpp"
 #include "frontends/cli/measuring.hpp"
 #include "frontends/cli/settings.hpp"
@@ -22,7 +23,7 @@ Measurement measureWithBuffers(const runner::ChosenBackend& backend, const runne
     const auto in = static_cast<double>(inputLayout(c).extentBytes());
     const auto out = static_cast<double>(outputLayout(c).extentBytes());
     figures["buffers"] = c.inplace ? std::max(in, out) : in + out;
-    figures.try_emplace("free", static_cast<double>(runner::Machine().availableMemory()));
+    figures.try_emplace("free", static_cast<double>(freeHostMemory()));
     figures["free"] = std::min(figures["free"], static_cast<double>(options.workers.memory.value_or(INT64_MAX)));
     // Other processes move a GPU's free memory, so without --exclusive the drop is only shown.
     const double drop = options.workers.exclusive ? m.figure("drop").value_or(0) : 0;
