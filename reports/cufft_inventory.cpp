@@ -19,7 +19,7 @@ CufftInventory::CufftInventory(const std::vector<backends::InstalledCufft>& inst
         }
         auto entry = std::find_if(entries.begin(), entries.end(), [&](const Entry& e) { return e.cufft.path == path; });
         if (entry == entries.end()) {
-            entry = entries.insert(entry, {{path, std::stoi(version), "", "loaded by " + backend.name}});
+            entry = entries.insert(entry, Entry{{path, std::stoi(version), "", "loaded by " + backend.name}});
         }
         entry->cufft.version = version;
         entry->usedBy.push_back(backend.name);

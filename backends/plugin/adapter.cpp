@@ -69,9 +69,9 @@ public:
     }
     PluginPlan(const PluginPlan&) = delete;
     PluginPlan& operator=(const PluginPlan&) = delete;
-    ~PluginPlan() override {
+    /// A destructor cannot throw, so an exception of the plugin's ends the worker, which is then reported as a crash.
+    ~PluginPlan() override { // NOLINT(bugprone-exception-escape)
         if (_plugin.destroy != nullptr) {
-            // A destructor cannot throw, so an exception of the plugin's ends the worker, which is then a crash.
             callPlugin("destroy", [&] {
                 _plugin.destroy(_plan);
                 return 0;
