@@ -23,13 +23,19 @@ files '*.py' | xargs "$python/bin/mypy" --cache-dir /dev/null
 
 tidy() { xargs -r -P "$(nproc)" -I{} clang-tidy --config-file=.clang-tidy --quiet {} "$@" 2> >(grep -v ' generated\.$' >&2); }
 
+# Writes the compiler's commands for clang-tidy into the folder $1. The other arguments are CMake's.
+configure() {
+  rm -rf "$1"
+  logged "$log" cmake -S "$project" -B "$@" --preset default -G Ninja -DFFTCHECK_WARNINGS_AS_ERRORS=ON \
+    -DCMAKE_CUDA_COMPILER="$(find_nvcc)" -DOpenCV_DIR="$(opencv_of_last_build)"
+}
+joined=$build-lint-joined
+apart=$build-lint-apart
+configure "$joined" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+configure "$apart"
+
 # Nearly all of clang-tidy's time goes into the libraries' headers, so it reads each target as one file. The largest
 # go first, and any source that no target has is read by itself.
-joined=$build-lint
-rm -rf "$joined"
-logged "$log" cmake -S "$project" -B "$joined" --preset default -G Ninja -DCMAKE_UNITY_BUILD=ON \
-  -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DFFTCHECK_WARNINGS_AS_ERRORS=ON -DCMAKE_CUDA_COMPILER="$(find_nvcc)" \
-  -DOpenCV_DIR="$(opencv_of_last_build)"
 mapfile -t units < <(find "$joined" -name 'unity_*.cxx' -printf '%s %p\n' | sort -rn | cut -d' ' -f2-)
 {
   printf '%s\n' "${units[@]}"
@@ -39,7 +45,7 @@ mapfile -t units < <(find "$joined" -name 'unity_*.cxx' -printf '%s %p\n' | sort
 
 # These checks look only at the file that clang-tidy is given, and only at lines of these forms.
 files '*.cpp' | xargs grep -lE '^ *(using \w*::|namespace \w+ =|# *if)' |
-  tidy -p "$joined" --checks='-*,misc-unused-using-decls,misc-unused-alias-decls,readability-redundant-preprocessor'
+  tidy -p "$apart" --checks='-*,misc-unused-using-decls,misc-unused-alias-decls,readability-redundant-preprocessor'
 
 echo tests/consumer/main.cpp | tidy -- -std=c++17 -Iinclude
 files '*.c' | tidy --
