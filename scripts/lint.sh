@@ -32,7 +32,7 @@ configure() {
 joined=$build-lint-joined
 apart=$build-lint-apart
 configure "$joined" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
-configure "$apart"
+configure "$apart" -DCMAKE_UNITY_BUILD=OFF
 
 # Nearly all of clang-tidy's time goes into the libraries' headers, so it reads each target as one file. The largest
 # go first, and any source that no target has is read by itself.

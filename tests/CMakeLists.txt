@@ -32,6 +32,8 @@ target_compile_definitions(fftcheck-unit-tests PRIVATE
   FFTCHECK_FAULTY_PLUGIN="$<TARGET_FILE:fftcheck_faulty_plugin>"
   FFTCHECK_MUTANT_MODULE="$<TARGET_FILE:fftcheck_backend_mutant>")
 # GoogleTest, RapidCheck and JSON take longer to parse than most test files take to compile.
-set_target_properties(fftcheck-unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+if(NOT DEFINED CMAKE_UNITY_BUILD OR CMAKE_UNITY_BUILD)
+  set_target_properties(fftcheck-unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+endif()
 target_compile_options(fftcheck-unit-tests PRIVATE -O1)
 gtest_discover_tests(fftcheck-unit-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX unit. PROPERTIES LABELS unit)
