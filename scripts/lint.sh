@@ -4,7 +4,7 @@
 set -euo pipefail
 # shellcheck source=scripts/setup/build.sh
 source "$(dirname "$0")/setup/build.sh"
-provide_packages clang-format clang-tidy shellcheck python3-venv
+provide_packages git clang-format clang-tidy shellcheck python3-venv
 cd "$project"
 
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }

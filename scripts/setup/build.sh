@@ -16,6 +16,7 @@ build=$project/build
 if ! writable_folder "$build"; then
   build=$cache/build-$(cksum <<<"$project" | cut -d' ' -f1)
   say "the checkout is read-only: building in $build"
+  mkdir -p "$build"
 fi
 
 step
@@ -79,7 +80,7 @@ provide_build_packages() {
     ((EUID == 0)) || die "there is no C++ compiler, and installing one needs root: install g++, or set CXX"
     provide_packages g++
   fi
-  provide_packages cmake ninja-build ccache git ca-certificates xz-utils libfftw3-dev libgtest-dev libgmock-dev \
+  provide_packages cmake ninja-build ccache ca-certificates xz-utils libfftw3-dev libgtest-dev libgmock-dev \
     librapidcheck-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$project
 }

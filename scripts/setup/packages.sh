@@ -33,13 +33,15 @@ offered_version() {
 
 # Makes the compiler, CMake and the loader look in the unpacked tree.
 use_unpacked() {
-  local root=$1 libraries
-  libraries=$root/usr/lib/$(uname -m)-linux-gnu
+  local root=$1 triplet libraries
+  triplet=$(uname -m)-linux-gnu
+  # Older releases keep some libraries outside /usr.
+  libraries=$root/usr/lib/$triplet:$root/usr/lib/$triplet/blas:$root/usr/lib/$triplet/lapack:$root/usr/lib:$root/lib/$triplet
   export PATH=$root/usr/bin:$PATH
   export CMAKE_PREFIX_PATH=$root/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
-  export LD_LIBRARY_PATH=$libraries:$libraries/blas:$libraries/lapack:$root/usr/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   # An RPATH, unlike a RUNPATH, also serves the libraries' own needs, so the programs run without this script.
-  export LDFLAGS="${LDFLAGS:-} -Wl,--disable-new-dtags,-rpath,$libraries:$libraries/blas:$libraries/lapack:$root/usr/lib"
+  export LDFLAGS="${LDFLAGS:-} -Wl,--disable-new-dtags,-rpath,$libraries"
 }
 
 unpack_packages() {
@@ -58,7 +60,7 @@ unpack_packages() {
       ln -sfn "$file" "$target"
       ln -sfn "$file" "$(dirname "$target")/$(basename "$file")" # CMake files name it by its full version
     fi
-  done < <(find "$root" -xtype l -lname '[!/]*')
+  done < <(find "$root" -name 'lib*.so' -xtype l -lname '[!/]*')
   printf '%s\n' "$@" >>"$root/provided"
 }
 

@@ -21,13 +21,15 @@ use_pinned() {
 }
 
 build_pinned_library() {
-  local archive checksum work=$cache/pinned/work
+  local archive checksum work=$cache/pinned/work source=$cache/pinned/work/source
   read -r archive checksum <<<"${pinned_source[$1]}"
   rm -rf "$work"
-  mkdir -p "$work/source"
+  mkdir -p "$source"
   download_debian_source "$work/$archive" "$checksum"
-  tar -C "$work/source" --strip-components=1 -xf "$work/$archive"
-  logged "$log" cmake -S "$work/source" -B "$work/build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
+  tar -C "$source" -xf "$work/$archive"
+  # Most of the archives hold one folder, and RapidCheck's holds its files directly.
+  [[ -e $source/CMakeLists.txt ]] || source=$(echo "$source"/*)
+  logged "$log" cmake -S "$source" -B "$work/build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
     -DCMAKE_INSTALL_PREFIX="$cache/pinned" -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
     -D{CLI11_BUILD_{TESTS,EXAMPLES,DOCS},FMT_{TEST,DOC},JSON_BuildTests}=OFF
   logged "$log" cmake --build "$work/build" --target install
