@@ -2,6 +2,8 @@
 
 #include "core/support/free_memory.hpp"
 
+#include <cuda_runtime.h>
+
 namespace fftcheck::gpu {
 namespace {
 
@@ -59,7 +61,8 @@ Graph captureGraph(cudaStream_t stream, const std::function<void()>& launch, cud
 
 GraphExec instantiate(const Graph& graph) {
     cudaGraphExec_t handle = nullptr;
-    CUDA_CALL(cudaGraphInstantiateWithFlags, &handle, graph.get(), 0);
+    // This is the one form of the call that CUDA 11 and later releases all have.
+    CUDA_CALL(cudaGraphInstantiate, &handle, graph.get(), nullptr, nullptr, 0);
     return GraphExec(handle);
 }
 

@@ -2,8 +2,8 @@
 # The rows of scripts/test-platforms.sh. Each is a function, which fails at its first command that does.
 # shellcheck disable=SC2154,SC2034 # the script sets $project and $platforms, and reads $rows
 
-rows=(debian-11-root debian-11-user debian-13-root debian-13-user cuda-11.8-gcc-9 cuda-12.6-gcc-11 upgrade-to-cuda-13.2
-  opencv-troubles aarch64)
+rows=(debian-11-root debian-11-user debian-13-root debian-13-user cuda-11.2-gcc-9 cuda-12.6-gcc-11 upgrade-to-cuda-13.2
+  opencv-5 opencv-troubles aarch64)
 
 # These are the suite on the CPU backends, the examples, and fftcheck's own tests apart from the mutants, which are slow.
 readonly quick_tests=(-E 'Mutant|PlantedFault')
@@ -32,17 +32,21 @@ row_debian_11_user() { as_user_on bullseye; }
 row_debian_13_root() { as_root_on trixie; }
 row_debian_13_user() { as_user_on trixie; }
 
-# This is the nearest to JetPack 5: its compiler, every pinned fallback, and the oldest supported CUDA that is packaged.
-row_cuda_11_8_gcc_9() {
-  local root=$platforms/bookworm-cuda
-  make_chroot "$root" bookworm --components=main,contrib,non-free --include=nvidia-cuda-toolkit
+# This is the nearest to JetPack 5: its compiler and C library, every pinned fallback, and the user's own OpenCV.
+# JetPack 5's CUDA 11.4 is not packaged, so the toolkit is an older one still.
+row_cuda_11_2_gcc_9() {
+  local root=$platforms/bullseye-cuda
+  local run=(in_chroot "$root" 0 env CC=/opt/gcc-9/bin/gcc CXX=/opt/gcc-9/bin/g++ CUDAHOSTCXX=/opt/gcc-9/bin/g++
+    FFTCHECK_PREFER_PINNED=1)
+  make_chroot "$root" bullseye --components=main,contrib,non-free --include=nvidia-cuda-toolkit
   make_gcc /opt/gcc-9 9 "$root"
-  in_chroot "$root" 0 env CXX=/opt/gcc-9/bin/g++ CUDAHOSTCXX=/opt/gcc-9/bin/g++ FFTCHECK_PREFER_PINNED=1 \
-    scripts/test.sh "${quick_tests[@]}"
-  test -f "$root/fftcheck/build/lib/fftcheck/cufft.so"
+  "${run[@]}" scripts/platforms/opencv-world.sh /opt/opencv
+  "${run[@]}" OpenCV_DIR=/opt/opencv/lib/cmake/opencv4 scripts/test.sh "${quick_tests[@]}"
+  expect 0 libcufft.so.10 "${run[@]}" build/bin/fftcheck env
+  expect 0 libopencv_world.so.4.5 "${run[@]}" ldd build/lib/fftcheck/opencv.so
 }
 
-# Runs a command in the checkout that the next three rows share, with GCC 11 and the toolkit that is in place.
+# Runs a command in the checkout that the next four rows share, with GCC 11 and the toolkit that is in place.
 with_gcc_11() {
   env -C "$platforms/upgrade/fftcheck" -u OpenCV_DIR PATH="$platforms/upgrade/cuda/bin:$platforms/gcc-11/bin:$PATH" \
     CC="$platforms/gcc-11/bin/gcc" CXX="$platforms/gcc-11/bin/g++" "$@"
@@ -79,6 +83,12 @@ row_upgrade_to_cuda_13_2() {
   prepare_cuda 13.2
   expect 0 'building afresh' with_gcc_11 scripts/run.sh run
   expect_build_for 13.2 12
+}
+
+row_opencv_5() {
+  prepare_cuda 13.2
+  expect 0 'OpenCV 5.1.0' with_gcc_11 FFTCHECK_OPENCV_VERSION=5.1.0 scripts/run.sh --with-opencv-cuda run --backend opencv-cpu
+  expect 0 libopencv_cudaarithm.so.501 with_gcc_11 ldd build/lib/fftcheck/opencv.so
 }
 
 row_opencv_troubles() {

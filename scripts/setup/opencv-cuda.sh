@@ -9,6 +9,8 @@ here=$(dirname "$(realpath "$0")")
 source "$here/common.sh"
 # shellcheck source=scripts/setup/downloads.sh
 source "$here/downloads.sh"
+# shellcheck source=scripts/setup/opencv-kernels.sh
+source "$here/opencv-kernels.sh"
 
 # OpenCV's makers publish its source, with the contrib modules, as that of a Python package. These are its version and SHA-256.
 declare -rA sources=(
@@ -41,14 +43,11 @@ add_npp() {
   toolkit=$root
 }
 
-# Nine tenths of cudaarithm's compile time goes into kernels that its transforms never call. So only theirs are kept, and
-# only the transforms are exported, which lets the linker drop all that refers to the others.
+# Only the transforms are exported, which lets the linker drop all that refers to the other kernels.
 keep_only_transforms() {
-  local module=$work/opencv_contrib/modules/cudaarithm
-  find "$module/src/cuda" -name '*.cu' ! -name mul_spectrums.cu ! -name mul_scalar.cu ! -name mul_mat.cu \
-    ! -name copy_make_border.cu -delete
+  drop_other_kernels "$work/opencv_contrib" || return
   echo "target_link_options(opencv_cudaarithm PRIVATE \"LINKER:--version-script=$here/opencv-transforms.map\")" \
-    >>"$module/CMakeLists.txt"
+    >>"$work/opencv_contrib/modules/cudaarithm/CMakeLists.txt"
 }
 
 build() {
