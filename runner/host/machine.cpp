@@ -7,7 +7,9 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <ctime>
+#include <fstream>
 
 namespace fftcheck::runner {
 namespace fs = std::filesystem;
@@ -20,13 +22,19 @@ std::string timeInUtc() {
     return {text, std::strftime(text, sizeof text, "%FT%TZ", gmtime_r(&now, &parts))};
 }
 
+/// CUDA's driver library makes this device file when root runs it, even on a machine that has no GPU.
+bool isLeftWithoutDriver(const fs::path& file) { return !std::ifstream(file) && (errno == ENXIO || errno == ENODEV); }
+
 } // namespace
 
 bool Machine::hasNvidiaGpu() const {
     std::error_code error;
+    if (const auto control = _system.at("dev/nvidiactl"); fs::exists(control, error) && !isLeftWithoutDriver(control)) {
+        return true;
+    }
     // A Jetson's container has only the board's device files, and WSL has only the driver's library.
-    for (const char* sign : {"dev/nvidiactl", "proc/driver/nvidia/version", "etc/nv_tegra_release", "dev/nvgpu",
-                             "dev/nvhost-gpu", "usr/lib/wsl/lib/libcuda.so.1"}) {
+    for (const char* sign : {"proc/driver/nvidia/version", "etc/nv_tegra_release", "dev/nvgpu", "dev/nvhost-gpu",
+                             "usr/lib/wsl/lib/libcuda.so.1"}) {
         if (fs::exists(_system.at(sign), error)) {
             return true;
         }

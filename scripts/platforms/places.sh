@@ -33,12 +33,13 @@ make_chroot() {
 }
 
 # Runs a command in the chroot $1, as the user whose id is $2, in the checkout. Only root can write to that.
+# The chroot keeps its own /dev, since CUDA's driver library makes files there.
 in_chroot() {
   local root=$1 user=$2 home=/root
   shift 2
   ((user == 0)) || home=/home/user
   # shellcheck disable=SC2016 # the inner shell expands them
-  unshare --mount sh -c 'mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" && exec "$@"' "$root" \
+  unshare --mount sh -c 'mount -t proc proc "$0/proc" && exec "$@"' "$root" \
     chroot --userspec="$user:$user" "$root" env -i -C /fftcheck HOME=$home PATH=/usr/sbin:/usr/bin:/sbin:/bin \
     FFTCHECK_CMAKE_ARGS="${FFTCHECK_CMAKE_ARGS:-}" "$@"
 }
@@ -57,6 +58,8 @@ conda_packages() {
 make_gcc() {
   local prefix=$1 root=${3:-} tool
   conda_packages "$root$prefix/conda" "gxx_impl_linux-64=$2"
+  # Its own C++ library is of a much later GCC, and a program that was linked with that would not run on the system's.
+  find "$root$prefix/conda" -name libstdc++.so -exec ln -sf /usr/lib/x86_64-linux-gnu/libstdc++.so.6 {} \;
   mkdir -p "$root$prefix/bin"
   for tool in gcc g++; do
     cat >"$root$prefix/bin/$tool" <<END
@@ -65,6 +68,7 @@ exec $prefix/conda/bin/x86_64-conda-linux-gnu-$tool --sysroot=/ -B/usr/lib/x86_6
   -idirafter /usr/include/x86_64-linux-gnu -Wl,-rpath-link,/usr/lib/x86_64-linux-gnu "\$@"
 END
     chmod +x "$root$prefix/bin/$tool"
+    touch -r "$root$prefix/conda/complete" "$root$prefix/bin/$tool" # ccache knows a compiler by its date.
   done
 }
 

@@ -68,7 +68,7 @@ forget_other_compilers() {
   now=$(compilers_in_use "$1")
   if [[ $now != "$(cat "$build/compilers" 2>/dev/null)" ]]; then
     [[ ! -e $build/CMakeCache.txt ]] || say "the compilers are not those of the last build, so building afresh"
-    rm -f "$build/CMakeCache.txt" "$build/bin/fftcheck"
+    rm -rf "${build:?}"/{CMakeCache.txt,bin,lib}
     find "$build" -name CMakeFiles -prune -exec rm -rf {} +
     echo "$now" >"$build/compilers"
   fi

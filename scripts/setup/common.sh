@@ -50,8 +50,8 @@ cache_folder() {
 # It looks for the same signs as runner/host/machine.cpp, under the root $1.
 has_nvidia_hardware() {
   local root=$1 sign device
-  for sign in dev/nvidiactl proc/driver/nvidia/version etc/nv_tegra_release dev/nvgpu dev/nvhost-gpu \
-    usr/lib/wsl/lib/libcuda.so.1; do
+  [[ -e $root/dev/nvidiactl && $(LC_ALL=C head -c 0 "$root/dev/nvidiactl" 2>&1) != *'No such device'* ]] && return
+  for sign in proc/driver/nvidia/version etc/nv_tegra_release dev/nvgpu dev/nvhost-gpu usr/lib/wsl/lib/libcuda.so.1; do
     [[ -e $root/$sign ]] && return
   done
   grep -qs Jetson "$root/proc/device-tree/model" && return

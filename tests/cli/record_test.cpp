@@ -68,11 +68,11 @@ TEST_F(Record, LeavesLayersThatForwardToCufftWorking) {
     const std::string cufft = FFTCHECK_FAKE_CUFFT;
     for (const char* level : {"-O0", "-O2"}) { // At -O2, the layer forwards by tail calls.
         ASSERT_EQ(
-            shell(fmt::format(
-                "cc='gcc -D_GNU_SOURCE -std=gnu11 {0}'; $cc -shared -fPIC -DWHERE=RTLD_NEXT layer.c -o tracer.so && "
-                "$cc -shared -fPIC -DWHERE='dlopen(\"{1}\", RTLD_NOW)' layer.c -o stub.so && "
-                "$cc main.c ./stub.so -o lazy && $cc main.c {1} -Wl,-rpath,$(dirname {1}) -o direct",
-                level, cufft)),
+            shell(fmt::format("cc='gcc -D_GNU_SOURCE -std=gnu11 {0}'; $cc -shared -fPIC -DWHERE=RTLD_NEXT layer.c -ldl "
+                              "-o tracer.so && "
+                              "$cc -shared -fPIC -DWHERE='dlopen(\"{1}\", RTLD_NOW)' layer.c -ldl -o stub.so && "
+                              "$cc main.c ./stub.so -o lazy && $cc main.c {1} -Wl,-rpath,$(dirname {1}) -o direct",
+                              level, cufft)),
             0)
             << err;
         for (const char* command : {"./lazy", "./direct", "sh -c 'LD_PRELOAD=./tracer.so:$LD_PRELOAD ./direct'"}) {

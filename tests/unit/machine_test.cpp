@@ -7,6 +7,7 @@
 #include "tests/scratch.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 
 namespace fftcheck {
 namespace {
@@ -43,6 +44,17 @@ TEST(Machine, TheProgramAndTheSetUpKnowTheSameSignsOfAGpu) {
         EXPECT_TRUE(runner::Machine(root.path()).hasNvidiaGpu()) << sign;
         EXPECT_TRUE(setUpSeesGpu(root)) << sign;
     }
+
+    // Opening a socket fails as opening a device with no driver does, and making one needs no root.
+    const Scratch builder;
+    builder.write("dev/null", "");
+    ASSERT_EQ(mknod((builder.path() / "dev/nvidiactl").c_str(), S_IFSOCK | S_IRUSR, 0), 0);
+    EXPECT_FALSE(runner::Machine(builder.path()).hasNvidiaGpu());
+    EXPECT_FALSE(setUpSeesGpu(builder));
+    builder.write("sys/bus/pci/devices/0000:00:01.0/vendor", "0x10de\n");
+    builder.write("sys/bus/pci/devices/0000:00:01.0/class", "0x030200\n");
+    EXPECT_TRUE(runner::Machine(builder.path()).hasNvidiaGpu()) << "a GPU whose driver is broken must still count";
+    EXPECT_TRUE(setUpSeesGpu(builder));
 }
 
 TEST(Machine, DescribesAJetson) {
