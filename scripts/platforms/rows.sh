@@ -37,7 +37,7 @@ row_debian_13_user() { as_user_on trixie; }
 row_cuda_11_2_gcc_9() {
   local root=$platforms/bullseye-cuda
   local run=(in_chroot "$root" 0 env CC=/opt/gcc-9/bin/gcc CXX=/opt/gcc-9/bin/g++ CUDAHOSTCXX=/opt/gcc-9/bin/g++
-    FFTCHECK_PREFER_PINNED=1)
+    PATH=/opt/gcc-9/bin:/usr/sbin:/usr/bin:/sbin:/bin FFTCHECK_PREFER_PINNED=1)
   make_chroot "$root" bullseye --components=main,contrib,non-free --include=nvidia-cuda-toolkit
   make_gcc /opt/gcc-9 9 "$root"
   "${run[@]}" scripts/platforms/opencv-world.sh /opt/opencv
