@@ -7,15 +7,21 @@ namespace {
 constexpr const char* clearLine = "\r\033[K";
 }
 
-Progress::Progress() {
+ProgressLine::ProgressLine() {
     const char* terminal = std::getenv("TERM");
     _terminal = isatty(STDERR_FILENO) != 0 && terminal != nullptr && std::string_view(terminal) != "dumb";
 }
 
-Progress::~Progress() {
+ProgressLine::~ProgressLine() {
     if (_terminal) {
         std::fputs(clearLine, stderr);
     }
+}
+
+void ProgressLine::show(const std::string& text) {
+    const std::string line = printable(fmt::format("[{:4.0f} s] {}", _sinceStart.seconds(), text));
+    std::fputs((_terminal ? clearLine + line : line + "\n").c_str(), stderr);
+    _sinceShown = {};
 }
 
 void Progress::onStage(const std::string& backend, const std::string& stage, std::size_t planned) {
@@ -31,16 +37,14 @@ void Progress::onStage(const std::string& backend, const std::string& stage, std
 void Progress::onResult(const Result& result) {
     ++_done;
     _failed += isFailure(result.status) ? 1 : 0;
-    if (_sinceShown.seconds() > (_terminal ? 0.1 : 10)) {
+    if (_line.isDue()) {
         show();
     }
 }
 
 void Progress::show() {
-    const std::string line = fmt::format("[{:4.0f} s] {}: {}, {}/{} done, {} failed", _sinceStart.seconds(), _backend,
-                                         _stage, _done, std::max(_done, _planned), _failed);
-    std::fputs((_terminal ? clearLine + printable(line) : printable(line) + "\n").c_str(), stderr);
-    _sinceShown = {};
+    _line.show(
+        fmt::format("{}: {}, {}/{} done, {} failed", _backend, _stage, _done, std::max(_done, _planned), _failed));
 }
 
 } // namespace fftcheck::reports

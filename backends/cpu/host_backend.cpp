@@ -19,6 +19,7 @@ public:
     void write(Index offset, const void* from, Index bytes) override { std::memcpy(data() + offset, from, bytes); }
     void read(Index offset, void* to, Index bytes) override { std::memcpy(to, data() + offset, bytes); }
     void fill(Index offset, std::uint8_t value, Index bytes) override { std::memset(data() + offset, value, bytes); }
+    std::uint64_t checksum(Index offset, Index bytes) override { return digestOf(data() + offset, bytes); }
 
 private:
     Bytes _bytes;

@@ -51,6 +51,10 @@ public:
     virtual void write(Index offset, const void* from, Index bytes) = 0;
     virtual void read(Index offset, void* to, Index bytes) = 0;
     virtual void fill(Index offset, std::uint8_t value, Index bytes) = 0;
+    /// Returns a checksum, made where the memory is, that changes with any one bit. `offset` and `bytes` are multiples
+    /// of `checksumUnit`.
+    virtual std::uint64_t checksum(Index offset, Index bytes) = 0;
+    static constexpr Index checksumUnit = 16;
 };
 
 /// The operands point to the first element of each side.

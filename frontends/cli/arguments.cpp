@@ -132,6 +132,16 @@ void addVersionsOptions(CLI::App& command, Arguments& a) {
     addWaiverOptions(command, a);
 }
 
+void addSoakOptions(CLI::App& command, Arguments& a) {
+    command.add_option("CASE", a.operands, "Your own cases; with none, a few that load the card in different ways");
+    addFileOption(command, a);
+    takeDuration(addSetting(command, "time", "10m", a.time, "How long each card executes transforms; 1m by default"));
+    addWorkerOptions(command, a);
+    command.get_option("--device")->type_name("N|all")->description("The GPU, or all of them at once");
+    addWaiverOptions(command, a);
+    addSetting(command, "out", "DIR", a.out, "The report folder; fftcheck-report-soak by default");
+}
+
 void addAffectsOptions(CLI::App& command, Arguments& a) {
     command.add_option("CASE", a.operands, "KIND PRECISION SHAPE [OPTION...]");
     addFileOption(command, a);
@@ -172,6 +182,10 @@ void defineCommands(CLI::App& app, Arguments& a) {
     fixtures.add_option("ID", a.operands, "Which; all by default");
     addRunOptions(fixtures, a);
 
+    addSoakOptions(command("soak", soakCommand, "Is this card sound? Run transforms flat out, and check each one",
+                           "--time 10m --device all"),
+                   a);
+
     CLI::App& diagnose =
         oneCase(command("diagnose", diagnoseCommand, "Say whether your own output is right, and if not, why",
                         "\"r2c f32 480x640\" --input x.npy --output y.npy"));
@@ -199,8 +213,9 @@ void defineCommands(CLI::App& app, Arguments& a) {
     compare.add_option("FOLDER", a.operands, "The old report folder, then the new one");
     compare.add_flag("--markdown", a.markdown, "Print Markdown instead of text");
 
-    CLI::App& merge = command("merge", mergeCommand, "Join the shards of one run", "shard-* --out whole");
-    merge.add_option("FOLDER", a.operands, "Every shard's report folder")->required();
+    CLI::App& merge = command("merge", mergeCommand, "Join the shards of one run, or the soaks of many machines",
+                              "shard-* --out whole");
+    merge.add_option("FOLDER", a.operands, "Every report folder")->required();
     merge.add_option("--out", a.out, "The folder for the joined report")->type_name("DIR")->required();
     addVerdictOptions(merge, a);
 

@@ -9,6 +9,7 @@ ExitStatus caseCommand(const Arguments& arguments);
 ExitStatus fixturesCommand(const Arguments& arguments);
 ExitStatus diagnoseCommand(const Arguments& arguments);
 ExitStatus memoryCommand(const Arguments& arguments);
+ExitStatus soakCommand(const Arguments& arguments);
 ExitStatus timeCommand(const Arguments& arguments);
 ExitStatus compareCommand(const Arguments& arguments);
 ExitStatus mergeCommand(const Arguments& arguments);

@@ -73,6 +73,7 @@ Facts openDevice(int device) {
     }
     return {{"gpu", properties.name},
             {"gpu_uuid", uuidText(properties.uuid)},
+            {"gpus_visible", Index{count}},
             {"gpu_pci_address", pciAddress},
             {"compute_capability", fmt::format("{}.{}", properties.major, properties.minor)},
             {"gpu_memory", static_cast<Index>(properties.totalGlobalMem)},

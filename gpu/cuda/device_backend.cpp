@@ -1,9 +1,11 @@
 #include "gpu/cuda/device_backend.hpp"
 
+#include "gpu/cuda/checksum.hpp"
 #include "gpu/cuda/device.hpp"
 #include "gpu/cuda/fftshift.hpp"
 
 #include <cstring>
+#include <numeric>
 
 namespace fftcheck::gpu {
 namespace {
@@ -56,11 +58,23 @@ public:
             std::memcpy(to, landing, bytes);
         }
     }
+    std::uint64_t checksum(Index offset, Index bytes) override {
+        // The kernel writes its sums straight to the host, which saves a copy and a second wait.
+        if (!_checksumParts) {
+            _checksumParts = allocatePinned(mostChecksumParts * sizeof(std::uint64_t));
+        }
+        auto* parts = reinterpret_cast<std::uint64_t*>(_checksumParts.get());
+        int count = 0;
+        checkCuda(launchChecksum(data() + offset, bytes, parts, count), "the checksum");
+        CUDA_CALL(cudaStreamSynchronize, nullptr);
+        return std::accumulate(parts, parts + count, std::uint64_t{0});
+    }
 
 private:
     DeviceBackend& _owner;
     Index _size;
     Block _block;
+    PinnedMemory _checksumParts;
 };
 
 DeviceBackend::DeviceBackend(const backends::BackendDescriptor& descriptor, int device)

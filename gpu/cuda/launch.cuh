@@ -5,16 +5,22 @@
 
 #include <cstdint>
 
+#ifndef __CUDACC__
+// The linter reads kernels as C++, where CUDA's headers leave these out.
+unsigned long long atomicAdd(unsigned long long* address, unsigned long long value);
+void __syncthreads(); // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+#endif
+
 namespace fftcheck::gpu {
 
 constexpr int threadsPerBlock = 256;
+constexpr std::int64_t mostBlocks = 1024;
 
 // Kernels stride over their elements with 64-bit indices, so that any grid covers any size.
 __device__ inline std::int64_t firstIndex() { return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 __device__ inline std::int64_t indexStep() { return std::int64_t{gridDim.x} * blockDim.x; }
 
 inline int blocksFor(std::int64_t count) {
-    constexpr std::int64_t mostBlocks = 1024;
     const std::int64_t blocks = (count + threadsPerBlock - 1) / threadsPerBlock;
     return static_cast<int>(blocks < mostBlocks ? blocks : mostBlocks);
 }

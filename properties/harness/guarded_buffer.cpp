@@ -142,4 +142,15 @@ void GuardedBuffer::findDamage(const std::byte* data, Index bytes, Index positio
     }
 }
 
+Index GuardedBuffer::imageBytes() const {
+    constexpr Index unit = backends::Buffer::checksumUnit;
+    return (_bytes + unit - 1) / unit * unit;
+}
+
+Bytes GuardedBuffer::image() {
+    Bytes bytes(imageBytes());
+    _buffer->read(_guard, bytes.data(), bytes.size());
+    return bytes;
+}
+
 } // namespace fftcheck::properties

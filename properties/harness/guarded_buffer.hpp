@@ -47,11 +47,15 @@ public:
     /// Returns what has happened to the buffer since it was loaded with `values`.
     Changes changesSince(const Layout& layout, const Array& values);
     Damage readGuards();
+    /// These two cover the same bytes: all between the guards, and the few more that fill a checksum's last unit.
+    Bytes image();
+    std::uint64_t checksum() { return _buffer->checksum(_guard, imageBytes()); }
 
 private:
     /// Returns whether the buffer is large and has no gaps. Any other buffer is copied whole, guards and all, since
     /// each copy waits for the device.
     bool isCopiedDirectly(const Layout& layout) const;
+    Index imageBytes() const;
     void poisonGuards();
     Bytes poisonedImage(Index bytes) const;
     void fillWithPoison(std::byte* data, Index bytes) const;

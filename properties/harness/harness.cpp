@@ -68,7 +68,7 @@ void Harness::attachWorkArea() {
 }
 
 backends::Operands Harness::operands() {
-    return {_in.data() + _inLayout.offsetBytes(), (_out ? _out->data() : _in.data()) + _outLayout.offsetBytes(),
+    return {_in.data() + _inLayout.offsetBytes(), outputBuffer().data() + _outLayout.offsetBytes(),
             _second ? _second->data() + _operandLayout->offsetBytes() : nullptr};
 }
 
@@ -85,11 +85,11 @@ void Harness::load(const Array& input) {
     }
 }
 
-void Harness::execute() {
+void Harness::execute(const backends::Operands& on) {
     if (_neighbour) {
         _neighbour->execute({_neighbourData->data(), _neighbourData->data()});
     }
-    allowingRefusal(_backend, _case, [&] { _plan->execute(operands()); });
+    allowingRefusal(_backend, _case, [&] { _plan->execute(on); });
 }
 
 void Harness::report(Symptom symptom, const std::string& message, Result& result) const {

@@ -33,7 +33,8 @@ public:
         return collect(input, result);
     }
     void load(const Array& input);
-    void execute();
+    void execute() { execute(operands()); }
+    void execute(const backends::Operands& on);
     Array collect(const Array& input, Result& result);
 
     const Case& subject() const { return _case; }
@@ -41,6 +42,8 @@ public:
     bool inputChanged() const { return _inputChanged; }
     backends::Plan& plan() { return *_plan; }
     backends::Operands operands();
+    GuardedBuffer& inputBuffer() { return _in; }
+    GuardedBuffer& outputBuffer() { return _out ? *_out : _in; }
 
 private:
     void attachWorkArea();

@@ -15,17 +15,17 @@ namespace fftcheck::runner {
 namespace fs = std::filesystem;
 namespace {
 
+/// CUDA's driver library makes this device file when root runs it, even on a machine that has no GPU.
+bool isLeftWithoutDriver(const fs::path& file) { return !std::ifstream(file) && (errno == ENXIO || errno == ENODEV); }
+
+} // namespace
+
 std::string timeInUtc() {
     const std::time_t now = std::time(nullptr);
     std::tm parts{};
     char text[32];
     return {text, std::strftime(text, sizeof text, "%FT%TZ", gmtime_r(&now, &parts))};
 }
-
-/// CUDA's driver library makes this device file when root runs it, even on a machine that has no GPU.
-bool isLeftWithoutDriver(const fs::path& file) { return !std::ifstream(file) && (errno == ENXIO || errno == ENODEV); }
-
-} // namespace
 
 bool Machine::hasNvidiaGpu() const {
     std::error_code error;

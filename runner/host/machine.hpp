@@ -6,6 +6,9 @@
 
 namespace fftcheck::runner {
 
+/// Returns the time now, as in 2026-01-31T12:00:00Z.
+std::string timeInUtc();
+
 /// This class reads what the system's files say of the machine. It never touches CUDA. Tests give it another root.
 class Machine {
 public:

@@ -21,11 +21,21 @@ Greeting decodeGreeting(const std::string& line) {
     return {factsFromJson(json.at("facts")), json.at("error").get<std::string>()};
 }
 
-std::string encodeJob(const Job& job) { return jsonText({{"case", caseText(job.subject)}, {"checks", job.checks}}); }
+std::string encodeJob(const Job& job) {
+    Json json{{"case", caseText(job.subject)}, {"checks", job.checks}};
+    if (job.soakSeconds) {
+        json["soak"] = *job.soakSeconds;
+    }
+    return jsonText(json);
+}
 
 Job decodeJob(const std::string& line) {
     const Json json = Json::parse(line);
-    return {parseCase(json.at("case").get<std::string>()), json.at("checks").get<Strings>()};
+    Job job{parseCase(json.at("case").get<std::string>()), json.at("checks").get<Strings>()};
+    if (json.contains("soak")) {
+        job.soakSeconds = json.at("soak").get<double>();
+    }
+    return job;
 }
 
 bool LineChannel::send(const std::string& line) const {

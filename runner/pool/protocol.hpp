@@ -17,6 +17,8 @@ enum class Tag : char {
     result = 'R',
     /// What the current check has seen so far follows, in the same form.
     soFar = 'S',
+    /// The news of a soak follows, as JSON.
+    soakNews = 'N',
     /// The worker is dying because an allocation failed. Nothing follows.
     outOfMemory = 'M',
 };
@@ -29,7 +31,7 @@ struct Greeting {
 
 std::string encodeGreeting(const Greeting& greeting);
 Greeting decodeGreeting(const std::string& line);
-/// Only the case and the checks travel.
+/// Only the case, the checks and the time of a soak travel.
 std::string encodeJob(const Job& job);
 Job decodeJob(const std::string& line);
 

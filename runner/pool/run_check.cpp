@@ -55,7 +55,11 @@ void breakOffFor(const std::exception& error, Result& result) {
 }
 
 Result runCheck(properties::Trial& trial, const std::string& name, const std::function<void(const Result&)>& listener) {
-    const properties::Check& check = fixtures::checkNamed(name);
+    return runCheck(trial, fixtures::checkNamed(name), listener);
+}
+
+Result runCheck(properties::Trial& trial, const properties::Check& check,
+                const std::function<void(const Result&)>& listener) {
     trial.begin(check);
     trial.result.listener = listener;
     errno = 0; // Clearing errno lets a crash be told from a failed allocation.

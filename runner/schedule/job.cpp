@@ -44,6 +44,12 @@ Footprint footprintOf(const Job& job, bool onGpu) {
         arrays = std::max<Index>(arrays, need.hostArrays + 2 * need.keptExecutions);
         reference = reference || need.reference;
     }
+    if (job.soakSeconds) {
+        // A soak stores two inputs. The host has an image of each and of its output, two more to compare, and the
+        // negated values.
+        library += 2 * largerBuffer;
+        arrays += 6 * largerBuffer / data + 2;
+    }
     // A buffer with gaps is checked in a copy on the host.
     const bool packed = !c.advancedLayout() && in.offset + out.offset == 0 && !(c.inplace && c.isRealTransform());
     const Index staging = packed || arrays == 0 ? 0 : largerBuffer + data;

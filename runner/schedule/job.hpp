@@ -17,6 +17,8 @@ struct Job {
     double baseTimeoutSeconds = 120;
     /// This is true if the user named the case.
     bool named = false;
+    /// If this is set, a case that passes its only check is then soaked for this long.
+    std::optional<double> soakSeconds = std::nullopt;
 };
 
 /// A footprint counts the bytes that work needs on top of what an idle worker holds.

@@ -9,7 +9,7 @@ void Inbox::receiveAll(LineChannel parent) {
         while (const auto line = parent.takeLine()) {
             const Job job = decodeJob(*line);
             const auto trial = std::make_shared<properties::Trial>(_backend, job.subject, _exclusive);
-            put({job.checks, trial});
+            put({job.checks, trial, job.soakSeconds});
             if (isWorthPreparing(job)) {
                 trial->prepare();
             }

@@ -17,6 +17,7 @@ public:
         Strings checks;
         /// The trial is null when the parent has gone.
         std::shared_ptr<properties::Trial> trial;
+        std::optional<double> soakSeconds;
     };
 
     Inbox(backends::Backend& backend, bool exclusive) : _backend(backend), _exclusive(exclusive) {}

@@ -1,7 +1,9 @@
 // A library runs in this process, which is started as `fftcheck-worker MODULE DEVICE CUFFT exclusive|shared`.
 
 #include "core/results/json.hpp"
+#include "core/results/soak_json.hpp"
 #include "core/support/shortage.hpp"
+#include "properties/harness/soak.hpp"
 #include "runner/pool/run_check.hpp"
 #include "runner/worker/inbox.hpp"
 #include "runner/worker/load_backend.hpp"
@@ -50,6 +52,18 @@ void answer(const Strings& checks, properties::Trial& trial, const LineChannel& 
     }
 }
 
+/// Sends the news of the soak, and then one result, which is the check's own if the case is not fit to be soaked.
+void answerSoak(const Inbox::Entry& job, const LineChannel& parent) {
+    Result result = runCheck(*job.trial, job.checks.at(0), nullptr);
+    if (wasChecked(result.status) && !isFailure(result.status) && !result.brokenOff &&
+        !result.has(Symptom::undefinedResult)) {
+        const auto tell = [&](const SoakNews& news) { parent.send(Tag::soakNews, soakNewsToJson(news)); };
+        const auto soak = [&](properties::Trial& trial) { properties::soak(trial, *job.soakSeconds, tell); };
+        result = runCheck(*job.trial, properties::Check("soak", "Every execution is right.", soak), nullptr);
+    }
+    parent.send(Tag::result, resultToJson(result));
+}
+
 void serve(const Strings& arguments) {
     // Page faults are most of the cost of an array, so freed ones are reused, up to a size that budgets can ignore.
     constexpr int largestReused = 16 << 20;
@@ -76,7 +90,11 @@ void serve(const Strings& arguments) {
     try {
         for (auto job = inbox->take(); job.trial; job = inbox->take()) {
             job.trial->startSeconds = startSeconds;
-            answer(job.checks, *job.trial, parent);
+            if (job.soakSeconds) {
+                answerSoak(job, parent);
+            } else {
+                answer(job.checks, *job.trial, parent);
+            }
         }
     } catch (const std::exception& error) {
         Result result;

@@ -1,4 +1,6 @@
 if(FFTCHECK_HAS_CUDA)
-  add_executable(fftcheck-floor floor.cpp)
-  target_link_libraries(fftcheck-floor PRIVATE fftcheck_core CUDA::cufft CUDA::cudart_static)
+  foreach(program floor unchecked)
+    add_executable(fftcheck-${program} ${program}.cpp)
+    target_link_libraries(fftcheck-${program} PRIVATE fftcheck_core CUDA::cufft CUDA::cudart_static)
+  endforeach()
 endif()

@@ -1,6 +1,7 @@
 """Times fftcheck, the floor and the peer on this machine, each as a whole process, and prints a row for each run."""
 
 import argparse
+import json
 import os
 import random
 import statistics
@@ -16,7 +17,9 @@ from peak_memory import MIB
 
 SWEEP = "c2c f32 2..4097"
 LARGE = "r2c f32 5364x7716"
-PARTS = ("cold", "warm", "large", "layouts", "million", "affects")
+PARTS = ("cold", "warm", "large", "layouts", "million", "affects", "soak")
+SOAKED = ("c2c f32 4096x4096", "c2c f32 1024 batch=32768", LARGE)
+SOAK_SECONDS = "3"
 
 
 def small_layout(draw: random.Random) -> str:
@@ -129,10 +132,25 @@ class Benchmark:
         command = [str(self.programs / "fftcheck"), "affects", "--file", self.layouts_file(1_000)]
         self.time_warm("affects, 1,000 small layouts on every release", command, 1_000)
 
+    def soak(self) -> None:
+        def output_of(*command: str) -> str:
+            return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, cwd=self.folder).stdout
+
+        for case in SOAKED:
+            unchecked = float(output_of(str(self.programs / "fftcheck-unchecked"), case, SOAK_SECONDS))
+            report = output_of(str(self.programs / "fftcheck"), "soak", case, "--time", SOAK_SECONDS, "--json")
+            soaked = json.loads(report)["cards"][0]["cases"][0]
+            rate = soaked["executions"] / soaked["seconds"]
+            peer = float(output_of(*self.peer("soak"), case, SOAK_SECONDS))
+            print(
+                f"{case}, executions each second: {unchecked:.0f} unchecked, "
+                f"{rate:.0f} by soak ({rate / unchecked:.0%}), {peer:.1f} by the peer"
+            )
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--programs", type=Path, default=Path("build/bin"), help="has fftcheck and fftcheck-floor")
+    parser.add_argument("--programs", type=Path, default=Path("build/bin"), help="has fftcheck and its baselines")
     parser.add_argument("--repeats", type=int, default=3, help="warm runs, of which the median is given")
     parser.add_argument("--only", action="append", choices=PARTS, help="repeatable; all by default")
     arguments = parser.parse_args()

@@ -111,15 +111,42 @@ void misbehave(const Plan& p) {
     }
 }
 
+/// These faults need more executions than a property makes.
+void misbehaveRarely(long executions, std::uint32_t* out) {
+    if (executions % 10000 == 0 && has("rare-flip")) {
+        out[3] ^= 1U;
+    }
+    if (executions >= 100 && has("worn-out")) {
+        out[0] ^= 1U << 30U;
+    }
+    if (executions == 1000 && has("late-crash")) {
+        std::raise(SIGSEGV);
+    }
+    while (executions == 1000 && has("late-hang")) {
+        pause();
+    }
+    if (executions == 1000 && has("late-stray-write")) {
+        out[-1] = 0;
+    }
+    // Each execution has other low bits, as where threads add in any order.
+    for (int i = 0; i < 8 && executions > 2 && has("restless"); ++i) {
+        out[i] ^= static_cast<std::uint32_t>(executions >> i) & 1U;
+    }
+}
+
 int execute(void* made, void* in, void* out) {
     Plan& p = *static_cast<Plan*>(made);
     ++p.executions;
     misbehave(p);
     double gain = has("wrong-then-hang") || has("wrong-then-crash-in-destroy") || has("doubled") ? 2 : 1;
     gain = has("coarse") ? 1.000002 : has("slightly-wrong") ? 1.0001 : has("nan") ? NAN : gain;
-    if (!has("writes-nothing")) {
+    if (p.executions == 1000 && has("input-flip")) {
+        static_cast<std::uint32_t*>(in)[4] ^= 1U << 22U;
+    }
+    if (!has("writes-nothing") && !(p.executions == 1000 && has("skips-one"))) {
         transform(p, static_cast<std::complex<float>*>(in), static_cast<std::complex<float>*>(out), gain);
     }
+    misbehaveRarely(p.executions, static_cast<std::uint32_t*>(out));
     return has("error-7") ? 7 : 0;
 }
 

@@ -3,7 +3,9 @@
 #include "frontends/cli/commands.hpp"
 #include "frontends/cli/settings.hpp"
 #include "reports/folder.hpp"
+#include "reports/formats/soak_text.hpp"
 #include "reports/formats/terminal.hpp"
+#include "reports/soak_folder.hpp"
 #include "runner/journal/journal.hpp"
 
 namespace fftcheck::cli {
@@ -29,15 +31,31 @@ runner::RunOptions judgingOptions(Arguments arguments, const Report& shard) {
     return sharedOptions(arguments);
 }
 
+ExitStatus mergeSoaks(const Arguments& arguments) {
+    const SoakReport merged = reports::mergeSoakReports(arguments.operands);
+    ensureWritableFolder(arguments.out, "--out");
+    reports::writeSoakReport(merged, arguments.out);
+    printText(reports::soakText(merged, reports::soakFileIn(arguments.out)));
+    return statusOf(merged);
+}
+
 } // namespace
 
 ExitStatus mergeCommand(const Arguments& arguments) {
-    std::vector<std::pair<std::string, Report>> shards;
     for (const auto& folder : arguments.operands) {
-        shards.emplace_back(folder, reports::readReport(folder));
         if (std::error_code absent; std::filesystem::equivalent(folder, arguments.out, absent)) {
             throw BadInput(fmt::format("--out '{}' is one of the shards: expected another folder", arguments.out));
         }
+    }
+    const auto holdsOnlySoak = [](const std::filesystem::path& folder) {
+        return std::filesystem::exists(reports::soakFileIn(folder)) && !std::filesystem::exists(folder / "report.json");
+    };
+    if (std::any_of(arguments.operands.begin(), arguments.operands.end(), holdsOnlySoak)) {
+        return mergeSoaks(arguments);
+    }
+    std::vector<std::pair<std::string, Report>> shards;
+    for (const auto& folder : arguments.operands) {
+        shards.emplace_back(folder, reports::readReport(folder));
     }
     const runner::RunOptions options = judgingOptions(arguments, shards.front().second);
     const Report merged = runner::mergeShards(std::move(shards), options);

@@ -1,0 +1,156 @@
+#include "core/results/soak_json.hpp"
+
+#include "core/results/json.hpp"
+
+namespace fftcheck {
+inline namespace core {
+namespace {
+
+constexpr int soakSchema = 1;
+
+// Each of these lists a type's keys once, for both writing and reading.
+
+template <class Key> void soakKeys(BitDifference& d, const Key& key) {
+    key("buffer", d.buffer);
+    key("byte", d.byte);
+    key("element", d.element);
+    key("expected", d.expected);
+    key("actual", d.actual);
+    key("flipped", d.flipped);
+    key("numbers", d.numbers);
+    key("bits", d.bits);
+}
+
+template <class Key> void soakKeys(SoakError& e, const Key& key) {
+    key("time", e.time);
+    key("seconds", e.seconds);
+    key("case", e.caseText);
+    key("execution", e.execution);
+    key("symptom", e.symptom);
+    key("message", e.message);
+    key("intermittent", e.intermittent);
+    key("difference", e.difference);
+}
+
+template <class Key> void soakKeys(SoakNews& n, const Key& key) {
+    key("executions", n.executions);
+    key("seconds", n.seconds);
+    key("errors", n.errors);
+}
+
+template <class Key> void soakKeys(SoakedCase& c, const Key& key) {
+    key("case", c.caseText);
+    key("executions", c.executions);
+    key("bytes", c.bytes);
+    key("seconds", c.seconds);
+    key("errors", c.errors);
+    key("intermittent_errors", c.intermittentErrors);
+    key("note", c.note);
+    key("incomplete", c.incomplete);
+}
+
+template <class Key> void soakKeys(SoakedCard& c, const Key& key) {
+    key("backend", c.backend);
+    key("device", c.device);
+    key("machine", c.machine);
+    key("facts", c.facts);
+    key("unfinished", c.unfinished);
+    key("cases", c.cases);
+    key("errors", c.errors);
+}
+
+template <class T> constexpr bool isPlainJson = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
+
+struct SoakWriter {
+    static Json write(Facts& facts) { return factsToJson(facts); }
+    template <class T> static Json write(std::optional<T>& value) { return value ? write(*value) : Json(); }
+    template <class T> static Json write(std::vector<T>& values) {
+        Json list = Json::array();
+        for (T& value : values) {
+            list.push_back(write(value));
+        }
+        return list;
+    }
+    template <class T> static Json write(T& value) {
+        Json json;
+        if constexpr (isPlainJson<T>) {
+            json = value;
+        } else {
+            soakKeys(value, [&](const char* name, auto& member) { json[name] = write(member); });
+        }
+        return json;
+    }
+};
+
+struct SoakReader {
+    static void read(const Json& json, Facts& facts) { facts = factsFromJson(json); }
+    template <class T> static void read(const Json& json, std::optional<T>& value) {
+        if (!json.is_null()) {
+            read(json, value.emplace());
+        }
+    }
+    template <class T> static void read(const Json& json, std::vector<T>& values) {
+        for (const Json& item : json.get_ref<const Json::array_t&>()) {
+            read(item, values.emplace_back());
+        }
+    }
+    template <class T> static void read(const Json& json, T& value) {
+        if constexpr (isPlainJson<T>) {
+            value = json.get<T>();
+        } else {
+            soakKeys(value, [&](const char* name, auto& member) { read(json.at(name), member); });
+        }
+    }
+};
+
+} // namespace
+
+std::string soakNewsToJson(const SoakNews& news) {
+    SoakNews copy = news;
+    return jsonText(SoakWriter::write(copy));
+}
+
+SoakNews soakNewsFromJson(const std::string& line) {
+    SoakNews news;
+    SoakReader::read(Json::parse(line), news);
+    return news;
+}
+
+std::string soakReportToJson(const SoakReport& report) {
+    Json json{{"soak_schema", soakSchema}, {"exit_status", static_cast<int>(statusOf(report))}};
+    for (SoakedCard card : report) {
+        Json entry{{"uuid", textFact(card.facts, "gpu_uuid")},
+                   {"exit_status", static_cast<int>(card.status())},
+                   {"executions", card.total(&SoakedCase::executions)},
+                   {"bytes", card.total(&SoakedCase::bytes)},
+                   {"error_count", card.total(&SoakedCase::errors)}};
+        entry.update(SoakWriter::write(card));
+        json["cards"].push_back(entry);
+    }
+    return jsonText(json, 1) + "\n";
+}
+
+SoakReport soakReportFromJson(const std::string& text, const std::string& source) {
+    const auto damaged = [&](const char* why) {
+        return BadInput(fmt::format("'{}' is not a whole report of a soak: {}", source, excerpt(why)));
+    };
+    SoakReport report;
+    try {
+        requireShallowJson(text);
+        const Json json = Json::parse(text);
+        if (const int schema = json.at("soak_schema").get<int>(); schema > soakSchema) {
+            throw BadInput(fmt::format("'{}' has schema {}: expected {}, or a newer fftcheck to read it", source,
+                                       schema, soakSchema));
+        }
+        SoakReader::read(json.at("cards"), report);
+    } catch (const Json::exception& error) {
+        throw damaged(error.what());
+    }
+    if (report.empty()) {
+        throw damaged("it has no cards");
+    }
+    return report;
+}
+
+} // namespace core
+} // namespace fftcheck

@@ -1,0 +1,51 @@
+#include "runner/soak/soak.hpp"
+
+#include "core/results/soak_json.hpp"
+#include "frontends/cli/commands.hpp"
+#include "frontends/cli/measuring.hpp"
+#include "frontends/cli/settings.hpp"
+#include "reports/formats/soak_text.hpp"
+#include "reports/progress.hpp"
+#include "reports/soak_folder.hpp"
+#include "runner/host/interruption.hpp"
+
+namespace fftcheck::cli {
+
+ExitStatus soakCommand(const Arguments& given) {
+    constexpr double defaultSeconds = 60;
+    constexpr double secondsBetweenSaves = 10;
+    Arguments arguments = given;
+    const runner::SoakOptions soak{arguments.time.value_or(defaultSeconds), arguments.device == "all",
+                                   !arguments.operands.empty() || !arguments.files.empty()};
+    if (soak.allDevices) {
+        arguments.device.clear();
+    }
+    const CaseList named = casesOf(arguments);
+    runner::RunOptions options = sharedOptions(arguments);
+    const auto backends = backendsToMeasure(options);
+    options.cases = soak.casesAreNamed ? named : runner::defaultSoakCases(backends.front().descriptor->onGpu);
+    const std::string folder = arguments.out.empty() ? "fftcheck-report-soak" : arguments.out;
+    ensureWritableFolder(folder, "--out");
+
+    runner::catchInterruptions();
+    SoakReport report;
+    {
+        reports::ProgressLine progress;
+        std::optional<Stopwatch> sinceSaved;
+        report = runner::runSoak(backends, options, soak, [&](const SoakReport& soFar) {
+            if (progress.isDue()) {
+                progress.show(reports::soakProgressText(soFar, soak.seconds));
+            }
+            // A bad card can take the whole machine down, and what it showed until then should outlast that.
+            if (!sinceSaved || sinceSaved->seconds() > secondsBetweenSaves) {
+                reports::writeSoakReport(soFar, folder);
+                sinceSaved.emplace();
+            }
+        });
+    }
+    reports::writeSoakReport(report, folder);
+    printText(arguments.json ? soakReportToJson(report) : reports::soakText(report, reports::soakFileIn(folder)));
+    return statusOf(report);
+}
+
+} // namespace fftcheck::cli
