@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/case/shape.hpp"
 #include "core/results/report.hpp"
 
 namespace fftcheck {

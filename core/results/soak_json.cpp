@@ -2,6 +2,8 @@
 
 #include "core/results/json.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace fftcheck {
 inline namespace core {
 namespace {

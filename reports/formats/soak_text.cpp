@@ -1,6 +1,7 @@
 #include "reports/formats/soak_text.hpp"
 
 #include "reports/formats/table.hpp"
+#include "reports/formats/terminal.hpp"
 #include "reports/remarks.hpp"
 
 #include <algorithm>

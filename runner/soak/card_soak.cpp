@@ -7,6 +7,9 @@
 #include "fixtures/matching.hpp"
 #include "runner/host/machine.hpp"
 #include "runner/pool/budget.hpp"
+#include "runner/pool/run_check.hpp"
+
+#include <nlohmann/json.hpp>
 
 namespace fftcheck::runner {
 namespace {
