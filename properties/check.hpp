@@ -20,7 +20,10 @@ struct MemoryNeed {
 };
 
 /// This says which stand-alone program, if any, would show a failure of a check.
-enum class Reproduction { none, values, crossTalk };
+enum class Reproduction { none, values, crossTalk, sequence };
+
+/// Other code makes sequences, and asks for the one property that plays them by this name.
+constexpr const char* sequenceCheckName = "sequence";
 
 /// A check is what a worker runs on a case to get one result. It knows nothing of the library. All that other code
 /// needs to know of a check is stated here, and its name is only a name.
@@ -45,12 +48,18 @@ struct Check {
     std::function<void(Trial&)> run;
     Sort sort = Sort::property;
     bool (*appliesTo)(const Case&) = [](const Case& /*any*/) { return true; };
+    /// It applies to every case that is a sequence. No other check applies to one.
+    bool takesSequences = false;
     std::optional<backends::Ability> needs;
     MemoryNeed memory;
     /// The default timeout grows by this much, which is far more than a healthy library needs.
     double secondsPerElement = 1e-5;
     /// With --exclusive it judges or disturbs the whole GPU, so nothing may run beside it.
     bool needsWholeGpu = false;
+    /// Most of it can share the GPU all the same. A run makes that part first, and the rest alone afterwards.
+    bool hasSharedPart = false;
+    /// A failure of it is a fault of the GPU, so there it is made only with --exclusive.
+    bool provokesFaults = false;
     /// It runs the library's transforms, so their defects can show in it.
     bool runsTransforms = true;
     /// It makes calls that the case does not describe, so what goes wrong in it need not be the case's own.
@@ -62,6 +71,7 @@ struct Check {
     std::string command;
 
     bool isProperty() const { return sort == Sort::property; }
+    bool covers(const Case& c) const { return c.isSequence() ? takesSequences : appliesTo(c); }
     bool runsOn(const backends::BackendDescriptor& backend) const {
         return !needs || contains(backend.abilities, *needs);
     }

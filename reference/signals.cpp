@@ -61,6 +61,16 @@ Array pattern(const Case& c, const Layout& layout) {
             return size * Value(random.uniform(3 * i + 1), random.uniform(3 * i + 2));
         });
     }
+    case Input::zero:
+        return generate([](Index /*i*/) { return Value(); });
+    case Input::denormal: {
+        // Each number is over half of the smallest normal one, so it has all but one of its bits.
+        const auto number = [&](Index i) {
+            const long double drawn = random.uniform(i);
+            return amplitude * (std::copysign(0.5L, drawn) + 0.49L * drawn);
+        };
+        return generate([&](Index i) { return Value(number(2 * i), number(2 * i + 1)); });
+    }
     default:
         return noise(layout.element, layout.count(), random, amplitudeOf(c));
     }
@@ -69,11 +79,17 @@ Array pattern(const Case& c, const Layout& layout) {
 } // namespace
 
 double amplitudeOf(const Case& c) {
-    if (c.precision != Precision::f16) {
-        return 1;
+    const int top = largestExponent(c.precision);
+    const auto log2OfPoints = static_cast<int>(std::ceil(std::log2(static_cast<double>(c.points()))));
+    if (c.data.input == Input::denormal) {
+        return std::ldexp(1.0, 1 - top);
     }
-    constexpr int log2OfSafeSum = 14;
-    return std::min(1.0, std::exp2(log2OfSafeSum - std::ceil(std::log2(static_cast<double>(c.points())))));
+    if (c.data.input == Input::huge) {
+        // Bluestein's algorithm sums N terms twice before it scales, and callbacks have their gains.
+        constexpr int log2OfRoom = 5;
+        return std::ldexp(1.0, top - (is16Bit(c.precision) ? 2 + log2OfPoints : log2OfRoom + 2 * log2OfPoints));
+    }
+    return std::min(1.0, std::ldexp(1.0, top - 1 - log2OfPoints));
 }
 
 Shape pickPosition(const Case& c, Index draw) {

@@ -13,7 +13,8 @@ Array makeOperand(const Case& c);
 /// Returns noise for the case's input side. Each `draw` is independent of the others.
 Array makeNoise(const Case& c, Index draw);
 
-/// Returns the largest magnitude of an input. It is 1, or less where N times that would overflow f16.
+/// Returns the largest magnitude of an input. It is 1, or less where N times that would overflow f16. Only
+/// denormal and huge input differ.
 double amplitudeOf(const Case& c);
 /// Returns a position within the case's shape, chosen by its seed and `draw`.
 Shape pickPosition(const Case& c, Index draw);

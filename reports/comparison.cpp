@@ -1,6 +1,8 @@
 #include "reports/comparison.hpp"
 
 #include "backends/interface/cufft_releases.hpp"
+#include "core/case/case_text.hpp"
+#include "core/case/sequence.hpp"
 #include "reports/formats/markup.hpp"
 #include "reports/formats/table.hpp"
 #include "reports/pairing.hpp"
@@ -36,6 +38,12 @@ Strings failingSymptomsOf(const Result& result) {
         }
     }
     return {names.begin(), names.end()};
+}
+
+/// Returns the backend, the symptom, and the case whose execution made the result fail.
+std::tuple<std::string, Symptom, std::string> faultOf(const Result& failed) {
+    const Finding& finding = failed.findings.front();
+    return {failed.backend, finding.symptom, finding.caseText.empty() ? failed.caseText : finding.caseText};
 }
 
 class Comparer {
@@ -172,7 +180,7 @@ std::string changesText(const std::vector<Change>& changes, bool markdown) {
         const Change& first = *group->second.front();
         const std::size_t others = group->second.size() - 1;
         rows.push_back({first.backend, first.property,
-                        first.caseText + (others > 0 ? fmt::format(" and {} more", others) : ""),
+                        excerpt(first.caseText) + (others > 0 ? fmt::format(" and {} more", others) : ""),
                         first.detail.substr(0, longestDetail)});
         Strings cells;
         std::transform(rows.back().begin(), rows.back().end(), std::back_inserter(cells), escapedForMarkdown);
@@ -194,11 +202,17 @@ Comparison compareReports(const Report& before, const Report& after) {
     for (std::size_t i = 0; i < after.results.size(); ++i) {
         unmatched[keyOf(after.results[i])] = i;
     }
+    std::set<std::tuple<std::string, Symptom, std::string>> oldFaults;
     for (Result result : before.results) {
         result.backend = pairing.laterName(result.backend);
+        if (isFailure(result.status)) {
+            oldFaults.insert(faultOf(result));
+        }
         if (const auto match = unmatched.extract(keyOf(result))) {
             const Result later = after.results[match.mapped()];
             comparer.compare(&result, &later);
+        } else if (isOneAfterAnother(parseCase(result.caseText))) {
+            continue; // It changes with any of the user's cases, and each of those is compared by itself.
         } else if (pairing.isExpectedLater(result)) {
             comparer.compare(&result, nullptr);
         } else {
@@ -207,8 +221,11 @@ Comparison compareReports(const Report& before, const Report& after) {
     }
     for (const Result* failure : after.results.failures()) {
         if (unmatched.count(keyOf(*failure)) > 0) {
-            comparer.add(pairing.wasExpectedEarlier(*failure) ? ChangeKind::failing : ChangeKind::failingUnmatched,
-                         *failure, outcomeOf(*failure));
+            // A later fftcheck has more checks, and an old fault is no worse for showing in them.
+            const ChangeKind expected =
+                oldFaults.count(faultOf(*failure)) > 0 ? ChangeKind::failingAgain : ChangeKind::failing;
+            comparer.add(pairing.wasExpectedEarlier(*failure) ? expected : ChangeKind::failingUnmatched, *failure,
+                         outcomeOf(*failure));
         }
     }
     if (comparison.selection.empty() &&

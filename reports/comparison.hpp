@@ -13,6 +13,7 @@ enum class ChangeKind {
     failingUnmatched,
     warned,
     defectChanged,
+    failingAgain,
     errorGrown,
     workGrown,
     timeGrown,
@@ -21,8 +22,9 @@ enum class ChangeKind {
     timeShrunk
 };
 FFTCHECK_NAMES(ChangeKind, "newly failing", "newly a known defect", "no longer checked",
-               "failing, and not selected in the old run", "newly a warning", "defect changed", "error grown",
-               "work area grown", "steady time grown", "newly fixed", "work area shrunk", "steady time shrunk")
+               "failing, and not selected in the old run", "newly a warning", "defect changed",
+               "failing in another check too", "error grown", "work area grown", "steady time grown", "newly fixed",
+               "work area shrunk", "steady time shrunk")
 
 struct Change {
     std::string backend;

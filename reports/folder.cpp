@@ -1,6 +1,7 @@
 #include "reports/folder.hpp"
 
 #include "core/case/case_text.hpp"
+#include "core/case/sequence.hpp"
 #include "core/support/text_file.hpp"
 #include "fixtures/checks.hpp"
 #include "reports/formats/html.hpp"
@@ -29,12 +30,14 @@ void writeReproducers(const Report& report, const std::filesystem::path& folder)
     const auto groups = groupFailures(report);
     for (std::size_t i = 0; i < std::min(groups.size(), mostReproducers); ++i) {
         const Result& result = groups[i].example();
-        const Case c = parseCase(result.shrunk.empty() ? result.caseText : result.shrunk);
+        const Case smallest = parseCase(result.shrunk.empty() ? result.caseText : result.shrunk);
+        const Case c = fixtures::checkOf(result).takesSequences ? asSequence(smallest) : smallest;
         // A reproducer looks only at what some checks do, so one for a failure of any other check would pass.
         const bool shows = std::any_of(groups[i].members.begin(), groups[i].members.end(), [](const Result* r) {
             return fixtures::checkOf(*r).reproduction != properties::Reproduction::none;
         });
-        if (shows && whyNoReproducer(c, result.backend).empty()) {
+        if ((shows || c.isSequence()) && result.recurrence != Recurrence::notRepeated &&
+            whyNoReproducer(c, result.backend).empty()) {
             const Reproducer made = makeReproducer(c, result.backend, result.has(Symptom::crossTalk));
             writeWholeFile(reproducerFile(folder, i, made.extension), [&](std::ostream& out) { out << made.source; });
         }

@@ -17,7 +17,7 @@ public:
         if (result.status == Status::skipped) {
             count({Remark::Weight::unexplained, result.status, result.backend,
                    result.note.substr(0, result.note.find(':'))},
-                  fmt::format("{}: {}", result.caseText, result.note));
+                  fmt::format("{}: {}", excerpt(result.caseText), result.note));
         }
         if (result.status != Status::known && result.status != Status::warn) {
             return;
@@ -47,12 +47,13 @@ private:
         const Status status = isFailure(statusOf(finding.symptom)) ? Status::known : Status::warn;
         if (id.empty()) {
             count({Remark::Weight::unexplained, status, result.backend, nameOf(finding.symptom)},
-                  fmt::format("{}: {}", result.caseText, finding.message));
+                  fmt::format("{}: {}", excerpt(result.caseText), finding.message));
             return;
         }
         const FixtureRecord fixture = _report.fixtureOn(id, result.backend);
         const auto weight = result.named ? Remark::Weight::nearUsersCase : Remark::Weight::elsewhere;
-        const std::string where = result.named ? fmt::format(" ({} of '{}')", result.property, result.caseText) : "";
+        const std::string where =
+            result.named ? fmt::format(" ({} of '{}')", result.property, excerpt(result.caseText)) : "";
         count({weight, fixture.byDesign ? Status::warn : status, result.backend, id},
               fmt::format("{}: {}{}", id, fixture.title, where), fixture.fix);
     }

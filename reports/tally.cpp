@@ -7,6 +7,25 @@
 #include <unordered_set>
 
 namespace fftcheck::reports {
+namespace {
+
+std::string repeatCommand(const Report& report, const Result& result) {
+    const std::string backend = fmt::format("--backend {}{}", shellWord(result.backend), report.repeatOptions);
+    const properties::Check& check = fixtures::checkOf(result);
+    if (check.sort == properties::Check::Sort::measurement) {
+        return fmt::format("fftcheck {} \"{}\" --backend {}", check.command, result.caseText,
+                           shellWord(result.backend));
+    }
+    if (!check.isProperty()) {
+        return fmt::format("fftcheck fixtures {} {}", result.exampleOf, backend);
+    }
+    const bool needsSteps =
+        result.recurrence == Recurrence::afterOthers || result.recurrence == Recurrence::intermittent;
+    return fmt::format("fftcheck case \"{}\" --only {} {}", result.shrunk.empty() ? result.caseText : result.shrunk,
+                       needsSteps ? properties::sequenceCheckName : result.property, backend);
+}
+
+} // namespace
 
 Tally tallyOf(const Report& report, const std::string& backend) {
     Tally tally;
@@ -51,10 +70,14 @@ std::vector<FailureGroup> groupFailures(const Report& report) {
         bySize.emplace(parseCase(result->caseText).elements(), result);
     }
     // Groups with no shrunk case come last: they are what shrinking had no time for.
-    std::map<std::tuple<bool, std::string, Symptom, std::string>, FailureGroup> groups;
+    std::map<std::tuple<bool, std::string, Symptom, std::string, bool>, FailureGroup> groups;
     for (const auto& entry : bySize) {
         const Result& r = *entry.second;
-        groups[{r.shrunk.empty(), r.backend, r.findings.front().symptom, r.shrunk.empty() ? r.exampleOf : r.shrunk}]
+        // A flipped bit shows as many symptoms.
+        const Symptom symptom =
+            r.recurrence == Recurrence::intermittent ? Symptom::wrongValues : r.findings.front().symptom;
+        const bool repeats = r.recurrence != Recurrence::notRepeated;
+        groups[{r.shrunk.empty(), r.backend, symptom, r.shrunk.empty() ? r.exampleOf : r.shrunk, repeats}]
             .members.push_back(&r);
     }
     std::vector<FailureGroup> ordered;
@@ -65,18 +88,22 @@ std::vector<FailureGroup> groupFailures(const Report& report) {
     return ordered;
 }
 
-std::string repeatCommand(const Report& report, const Result& result) {
-    const std::string backend = fmt::format("--backend {}{}", shellWord(result.backend), report.repeatOptions);
-    const properties::Check& check = fixtures::checkOf(result);
-    if (check.sort == properties::Check::Sort::measurement) {
-        return fmt::format("fftcheck {} \"{}\" --backend {}", check.command, result.caseText,
-                           shellWord(result.backend));
+std::vector<Strings> howToRepeat(const Report& report, const Result& result) {
+    const Strings repeat{"repeat", repeatCommand(report, result)};
+    switch (isFailure(result.status) ? result.recurrence : Recurrence::confirmed) {
+    case Recurrence::confirmed:
+        return {repeat};
+    case Recurrence::afterOthers:
+        return {{"needs", "the other steps of this sequence; alone in a fresh process, the case passes"}, repeat};
+    case Recurrence::intermittent:
+        return {{"intermittent",
+                 fmt::format("about 1 in {:.0f} executions of one plan is wrong", 1 / result.rate.value_or(1))},
+                repeat};
+    case Recurrence::notRepeated:
+        return {{"not repeated", "it did not fail again in a fresh process; 'fftcheck soak' looks for rare faults"}};
+    default:
+        return {{"unconfirmed", "this command has not been tried in a fresh process"}, repeat};
     }
-    if (!check.isProperty()) {
-        return fmt::format("fftcheck fixtures {} {}", result.exampleOf, backend);
-    }
-    return fmt::format("fftcheck case \"{}\" --only {} {}", result.shrunk.empty() ? result.caseText : result.shrunk,
-                       result.property, backend);
 }
 
 } // namespace fftcheck::reports

@@ -32,7 +32,8 @@ struct FailureGroup {
 };
 
 std::vector<FailureGroup> groupFailures(const Report& report);
-/// Returns the command that runs the result's smallest case again.
-std::string repeatCommand(const Report& report, const Result& result);
+/// Returns labelled rows with the command that runs the result's smallest case again, and what is known of whether it
+/// will fail. A failure that did not repeat gets no command.
+std::vector<Strings> howToRepeat(const Report& report, const Result& result);
 
 } // namespace fftcheck::reports

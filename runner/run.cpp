@@ -6,8 +6,10 @@
 #include "runner/host/interruption.hpp"
 #include "runner/journal/identity.hpp"
 #include "runner/journal/resumption.hpp"
+#include "runner/pool/parts.hpp"
 #include "runner/schedule/schedule.hpp"
 #include "runner/triage/layers.hpp"
+#include "runner/triage/recurrence.hpp"
 #include "runner/triage/shrink.hpp"
 #include "runner/verdict/fixture_records.hpp"
 #include "runner/verdict/omissions.hpp"
@@ -96,6 +98,8 @@ private:
             if (const auto failures = failuresOf(backend.name); !failures.empty() && _options.shrinks) {
                 _observer.onStage(backend.name, "shrinking failures", record.planned);
                 Shrinker(pool, _options.fixtures).shrinkFailures(failures);
+                _observer.onStage(backend.name, "confirming failures", record.planned);
+                findRecurrences(failures, pool, _options.fixtures);
             }
         }
         if (backend.descriptor->wrapsCufft) {
@@ -162,7 +166,8 @@ private:
             accept(origins[job], result);
             return goOn();
         };
-        pool.run(left, receive, [&](std::size_t /*job*/, const Result& soFar) { _journal.appendUnfinished(soFar); });
+        runInParts(pool, left, receive,
+                   [&](std::size_t /*job*/, const Result& soFar) { _journal.appendUnfinished(soFar); });
         _report.results.sortLast(ranks);
         return ranks.size();
     }

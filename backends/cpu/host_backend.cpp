@@ -1,6 +1,8 @@
 #include "backends/cpu/host_backend.hpp"
 
 #include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -53,6 +55,21 @@ Index HostBackend::used() {
 #endif
     return static_cast<Index>(heap.uordblks) + static_cast<Index>(heap.hblkhd);
 #endif
+}
+
+FencedMemory HostBackend::allocateFenced(Index leastBytes) {
+    const Index page = sysconf(_SC_PAGESIZE);
+    const Index bytes = (leastBytes + page - 1) / page * page;
+    void* range = mmap(nullptr, 3 * bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (range == MAP_FAILED) {
+        throw std::bad_alloc();
+    }
+    const std::shared_ptr<std::byte> start(static_cast<std::byte*>(range) + bytes,
+                                           [=](std::byte* /*start*/) { munmap(range, 3 * bytes); });
+    if (mprotect(start.get(), bytes, PROT_READ | PROT_WRITE) != 0) {
+        throw std::bad_alloc();
+    }
+    return {start, bytes};
 }
 
 double HostBackend::timedCopy(const std::byte* from, std::byte* to, Index bytes) {

@@ -5,7 +5,7 @@
 namespace fftcheck::backends {
 
 /// Every backend that works in host memory gets its buffers, fftshift, heap meter and copy from this class.
-class HostBackend : public Backend, private Shifter, private Meter, private Copier {
+class HostBackend : public Backend, private Shifter, private Meter, private Copier, private Fences {
 public:
     using Backend::Backend;
 
@@ -13,6 +13,7 @@ public:
     Shifter* shifter() override { return this; }
     Meter* meter() override { return this; }
     Copier* copier() override { return this; }
+    Fences* fences() override { return this; }
 
 private:
     void shift(const std::byte* in, std::byte* out, const Shape& shape, Index batch, Index elementBytes,
@@ -22,6 +23,7 @@ private:
     /// The allocator keeps small freed blocks to hand, and counts them as used.
     Index step() const override { return Index{16} << 10; }
     double timedCopy(const std::byte* from, std::byte* to, Index bytes) override;
+    FencedMemory allocateFenced(Index leastBytes) override;
 };
 
 } // namespace fftcheck::backends

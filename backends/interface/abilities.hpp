@@ -4,6 +4,8 @@
 #include "core/numerics/deviation.hpp"
 #include "core/results/result.hpp"
 
+#include <memory>
+
 namespace fftcheck::backends {
 
 // A backend may offer these abilities beyond planning and executing. All pointers are into its own buffers.
@@ -47,6 +49,19 @@ public:
     virtual ~Copier() = default;
     /// Copies within the backend's memory, and returns the seconds that took.
     virtual double timedCopy(const std::byte* from, std::byte* to, Index bytes) = 0;
+};
+
+/// Fenced memory has unmapped addresses directly before and after it, so that a read there faults.
+struct FencedMemory {
+    std::shared_ptr<std::byte> start;
+    Index bytes = 0;
+};
+
+class Fences {
+public:
+    virtual ~Fences() = default;
+    /// Returns whole pages, or no memory at all if the device cannot leave addresses unmapped.
+    virtual FencedMemory allocateFenced(Index leastBytes) = 0;
 };
 
 /// An outer product sum describes a huge array by little data. Each element is the sum of `terms` products of one value

@@ -70,6 +70,8 @@ public:
     virtual ~Plan() = default;
     /// Returns when the result is complete.
     virtual void execute(const Operands& operands) = 0;
+    /// Executes, but may return early if the backend's buffers would wait for the result by themselves.
+    virtual void start(const Operands& operands) { execute(operands); }
     /// Executes, and returns the seconds that took on the processor that ran it.
     virtual double timedExecute(const Operands& operands) {
         return secondsTaken([&] { execute(operands); });
@@ -79,6 +81,18 @@ public:
     virtual void setWorkArea(std::byte* /*area*/) {}
     /// Says whether the library put its last result somewhere other than the fitting destination that it was given.
     virtual bool movedOutput() const { return false; }
+
+    /// A program may do these to a live plan, and none may spoil it.
+    enum class Change {
+        otherDirection,
+        newStream,
+        /// The library is called in ways that it must refuse.
+        failedCall,
+        /// The next execution is queued behind work that has yet to write its input.
+        busyStream
+    };
+    /// Returns false, and changes nothing, if the library has no such thing.
+    virtual bool change(Change /*what*/) { return false; }
 };
 
 /// A backend plans and executes, and knows nothing of checking. `allocate` and `plan` may be called from several
@@ -97,6 +111,8 @@ public:
     virtual Contract contract(const Case& c) const = 0;
     virtual std::unique_ptr<Buffer> allocate(Index bytes) = 0;
     virtual std::unique_ptr<Plan> plan(const Case& c) = 0;
+    /// A thread calls this before it uses the plans or buffers of another.
+    virtual void enterThread() {}
     /// Returns the error that has made this process unfit for more work. The text is empty while there is none.
     virtual std::string stickyError() { return ""; }
     /// Says whether so little memory is free that the case could have run out of it.
@@ -106,6 +122,7 @@ public:
     virtual Shifter* shifter() { return nullptr; }
     virtual Meter* meter() { return nullptr; }
     virtual Copier* copier() { return nullptr; }
+    virtual Fences* fences() { return nullptr; }
     virtual OuterProducts* outerProducts() { return nullptr; }
     virtual Scenarios* scenarios() { return nullptr; }
     /// Returns another implementation whose results users expect to match, such as cv::dft beside cv::cuda::dft.

@@ -122,6 +122,9 @@ std::string whyMalformed(const Case& c) {
     if (c.data.input == Input::nonHermitian && c.kind != Kind::c2r) {
         return "'input=non-hermitian' does not apply here: expected it only with c2r";
     }
+    if (c.hasExtremeValues() && !c.isTransform()) {
+        return fmt::format("'input={}' does not apply here: expected it only with c2c r2c c2r", nameOf(c.data.input));
+    }
     std::string why = whyOverflows(c);
     if (why.empty() && c.kind == Kind::conv) {
         why = whyKernelIsWrong(c);

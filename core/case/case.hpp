@@ -11,8 +11,9 @@ inline namespace core {
 enum class Kind { c2c, r2c, c2r, mul, conv };
 FFTCHECK_NAMES(Kind, "c2c", "r2c", "c2r", "mul", "conv")
 
-enum class Input { noise, impulse, tone, constant, image, wide, nonHermitian };
-FFTCHECK_NAMES(Input, "noise", "impulse", "tone", "constant", "image", "wide", "non-hermitian")
+enum class Input { noise, impulse, tone, constant, image, wide, nonHermitian, zero, denormal, huge };
+FFTCHECK_NAMES(Input, "noise", "impulse", "tone", "constant", "image", "wide", "non-hermitian", "zero", "denormal",
+               "huge")
 
 enum class Planner { automatic, simple, many, many64, xt, object, reused };
 FFTCHECK_NAMES(Planner, "auto", "simple", "many", "many64", "xt", "object", "reused")
@@ -103,7 +104,12 @@ struct Case : TransformSpec {
     GpuOptions gpu;
     CufftOptions cufft;
     OpenCvOptions opencv;
+    /// If the case is a sequence, the rest of it is the first step, and this is the text of the others.
+    std::string laterSteps;
 
+    bool isSequence() const { return !laterSteps.empty(); }
+    /// Says whether the values lie at an end of the precision's range, so that nothing more can be done to them.
+    bool hasExtremeValues() const { return data.input == Input::denormal || data.input == Input::huge; }
     /// Returns false for a caller's mistake, which is run only to see what the library makes of it.
     bool hasRightAnswer() const { return !opencv.swappedSize && data.input != Input::nonHermitian; }
 };

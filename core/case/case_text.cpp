@@ -1,6 +1,7 @@
 #include "core/case/case_text.hpp"
 
 #include "core/case/case_options.hpp"
+#include "core/case/sequence.hpp"
 
 #include <map>
 #include <set>
@@ -44,11 +45,17 @@ Precision parsePrecision(const std::string& word) {
     return alias != aliases.end() ? alias->second : parseNamed<Precision>(word, "precision");
 }
 
+const std::map<std::string, Kind>& doubleKinds() {
+    static const std::map<std::string, Kind> kinds{{"z2z", Kind::c2c}, {"d2z", Kind::r2c}, {"z2d", Kind::c2r}};
+    return kinds;
+}
+
+bool hasSteps(std::string_view text) { return text.find(';') != std::string_view::npos; }
+
 /// Reads the kind and the precision, and returns the index of the shape.
 std::size_t parseHead(const Strings& parts, Case& c) {
-    static const std::map<std::string, Kind> doubleKinds{{"z2z", Kind::c2c}, {"d2z", Kind::r2c}, {"z2d", Kind::c2r}};
-    const auto doubleKind = doubleKinds.find(parts[0]);
-    const bool isDouble = doubleKind != doubleKinds.end();
+    const auto doubleKind = doubleKinds().find(parts[0]);
+    const bool isDouble = doubleKind != doubleKinds().end();
     c.kind = isDouble ? doubleKind->second : parseNamed<Kind>(parts[0], "kind");
     c.precision = isDouble ? Precision::f64 : Precision::f32;
     if (parts.size() < 2 || parts[1][0] < 'a' || parts[1][0] > 'z') {
@@ -151,15 +158,27 @@ std::string caseText(const Case& c) {
             text += " " + word;
         }
     }
-    return text;
+    return c.isSequence() ? text + "; " + c.laterSteps : text;
+}
+
+bool startsCase(std::string_view text) {
+    const Strings parts = words(lowercase(text));
+    return parts.empty() || findNamed<Kind>(parts[0]) || doubleKinds().count(parts[0]) > 0;
 }
 
 void parseCases(std::string_view text, const CaseSink& take) {
+    if (hasSteps(text)) {
+        return take(caseOfSteps(parseSteps(text)));
+    }
     parseText(text, [&](Case& c, const std::vector<Range>& axes) { expand(c, axes, take); });
 }
 
 Index countCases(std::string_view text) {
     Index count = 1;
+    if (hasSteps(text)) {
+        parseSteps(text);
+        return count;
+    }
     parseText(text, [&](const Case& /*c*/, const std::vector<Range>& axes) {
         for (const Range& axis : axes) {
             count *= axis.last - axis.first + 1;

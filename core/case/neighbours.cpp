@@ -3,6 +3,7 @@
 #include "core/case/case_options.hpp"
 #include "core/case/case_text.hpp"
 #include "core/case/layout.hpp"
+#include "core/case/smaller_sequences.hpp"
 
 #include <set>
 
@@ -138,6 +139,12 @@ std::vector<Index*> countsOf(Case& c) {
 } // namespace
 
 std::vector<Case> smallerNeighbours(const Case& c) {
+    if (c.isSequence()) {
+        const std::vector<Sequence> smaller = smallerSequences(stepsOf(c));
+        std::vector<Case> cases;
+        std::transform(smaller.begin(), smaller.end(), std::back_inserter(cases), caseOfSteps);
+        return cases;
+    }
     Neighbours next(c);
     dropOptions(next, c);
     dropAxes(next, c);

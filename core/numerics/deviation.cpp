@@ -7,22 +7,40 @@ namespace fftcheck {
 inline namespace core {
 namespace {
 
-void accumulate(Deviation& d, Index at, double errorSquared, double expectedSquared) {
-    ++d.count;
-    d.expectedSquares += expectedSquared;
-    if (expectedSquared > d.peak * d.peak) {
-        d.peak = std::sqrt(expectedSquared);
+/// This gathers a deviation in the narrowest type that holds the squares, since long double is slow.
+template <class Real> class Sums {
+public:
+    void add(Index at, Real errorSquared, Real expectedSquared) {
+        ++_counts.count;
+        _expectedSquares += expectedSquared;
+        _peakSquared = std::max(_peakSquared, expectedSquared);
+        if (!std::isfinite(errorSquared)) {
+            _counts.worstAt = _counts.notFinite++ == 0 ? at : _counts.worstAt;
+            return;
+        }
+        _errorSquares += errorSquared;
+        if (errorSquared > _worstSquared && _counts.notFinite == 0) {
+            _worstSquared = errorSquared;
+            _counts.worstAt = at;
+        }
     }
-    if (!std::isfinite(errorSquared)) {
-        d.worstAt = d.notFinite++ == 0 ? at : d.worstAt;
-        return;
+
+    Deviation deviation() const {
+        Deviation d = _counts;
+        d.errorSquares = _errorSquares;
+        d.expectedSquares = _expectedSquares;
+        d.worstError = static_cast<double>(std::sqrt(_worstSquared));
+        d.peak = static_cast<double>(std::sqrt(_peakSquared));
+        return d;
     }
-    d.errorSquares += errorSquared;
-    if (errorSquared > d.worstError * d.worstError && d.notFinite == 0) {
-        d.worstError = std::sqrt(errorSquared);
-        d.worstAt = at;
-    }
-}
+
+private:
+    Deviation _counts;
+    Real _errorSquares = 0;
+    Real _expectedSquares = 0;
+    Real _worstSquared = 0;
+    Real _peakSquared = 0;
+};
 
 template <class Actual, class Expected>
 Deviation compareRange(const Array& actual, const Array& expected, long double factor, Index first, Index last) {
@@ -31,30 +49,30 @@ Deviation compareRange(const Array& actual, const Array& expected, long double f
     const auto* got = actual.scalars<Actual>();
     const auto* right = expected.scalars<Expected>();
     const auto gain = static_cast<Wide>(factor);
-    Deviation d;
+    Sums<Wide> sums;
     for (Index i = first; i < last; ++i) {
-        double errorSquared = 0;
-        double expectedSquared = 0;
+        Wide errorSquared = 0;
+        Wide expectedSquared = 0;
         for (Index s = i * scalars; s < (i + 1) * scalars; ++s) {
             const Wide wanted = gain * static_cast<Wide>(right[s]);
-            const auto error = static_cast<double>(static_cast<Wide>(got[s]) - wanted);
+            const Wide error = static_cast<Wide>(got[s]) - wanted;
             errorSquared += error * error;
-            expectedSquared += static_cast<double>(wanted * wanted);
+            expectedSquared += wanted * wanted;
         }
-        accumulate(d, i, errorSquared, expectedSquared);
+        sums.add(i, errorSquared, expectedSquared);
     }
-    return d;
+    return sums.deviation();
 }
 
 } // namespace
 
-double Deviation::rms() const { return count == 0 ? 0 : std::sqrt(expectedSquares / static_cast<double>(count)); }
+double Deviation::rms() const { return count == 0 ? 0 : static_cast<double>(std::sqrt(expectedSquares / count)); }
 
 double Deviation::relativeL2() const {
     if (notFinite > 0) {
         return HUGE_VAL;
     }
-    return errorSquares == 0 ? 0 : std::sqrt(errorSquares / expectedSquares);
+    return errorSquares == 0 ? 0 : static_cast<double>(std::sqrt(errorSquares / expectedSquares));
 }
 
 std::string Deviation::describe(double limit) const {
@@ -68,7 +86,9 @@ std::string Deviation::describe(double limit) const {
 }
 
 void Deviation::add(Index at, Value actual, Value expected) {
-    accumulate(*this, at, static_cast<double>(std::norm(actual - expected)), static_cast<double>(std::norm(expected)));
+    Sums<long double> one;
+    one.add(at, std::norm(actual - expected), std::norm(expected));
+    merge(one.deviation());
 }
 
 void Deviation::merge(const Deviation& other) {
@@ -84,7 +104,7 @@ void Deviation::merge(const Deviation& other) {
 }
 
 void Deviation::assumeRmsOfAtLeast(double least) {
-    expectedSquares = std::max(expectedSquares, least * least * static_cast<double>(count));
+    expectedSquares = std::max(expectedSquares, static_cast<long double>(least) * least * count);
 }
 
 Deviation deviationOf(const Array& actual, const Array& expected, long double factor) {

@@ -10,8 +10,9 @@ struct Deviation {
     Index count = 0;
     /// This counts the elements that are NaN or infinite. `errorSquares` leaves them out.
     Index notFinite = 0;
-    double errorSquares = 0;
-    double expectedSquares = 0;
+    /// The squares of huge and of denormal f64 values lie outside the range of a double.
+    long double errorSquares = 0;
+    long double expectedSquares = 0;
     double worstError = 0;
     Index worstAt = 0;
     double peak = 0;

@@ -15,6 +15,10 @@ double directSumTerm(const Case& c, Index longestDirectSum) {
     return static_cast<double>(std::min(largestPrimeFactor(c.shape), longestDirectSum)) / 4;
 }
 
+/// A product of denormal numbers is rounded to a fixed step, which is up to 2u of the smallest input, and a complex
+/// product has two in each part. Sums are exact, and soon leave that range. Dividing by N goes back into it.
+double underflowTerm(const Case& c) { return 4 + (c.scale ? 2 * std::sqrt(static_cast<double>(c.points())) : 0); }
+
 double opencvCpuTerm(const Case& c) {
     if (c.precision != Precision::f64) {
         return directSumTerm(c, c.points());
@@ -38,7 +42,7 @@ double errorLimit(ErrorModel model, const Case& c) {
         // A convolution takes three transforms, which OpenCV pads to at least 512 by 512.
         return 3 * unitsAllowed * u * growth(std::max<Index>(c.points(), Index{512} * 512));
     }
-    const double limit = unitsAllowed * errorUnit(c);
+    const double limit = unitsAllowed * errorUnit(c) + (c.data.input == Input::denormal ? u * underflowTerm(c) : 0);
     if (model == ErrorModel::opencvCpu) {
         return limit + u * opencvCpuTerm(c);
     }

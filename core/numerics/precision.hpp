@@ -73,6 +73,12 @@ inline double unitRoundoff(Precision precision) {
     return std::ldexp(1.0, -significantBits[static_cast<int>(precision)]);
 }
 
+/// Returns e, where the precision's normal numbers go from 2^(1-e) to just under 2^(e+1).
+inline int largestExponent(Precision precision) {
+    constexpr int exponents[] = {15, 127, 127, 1023, std::numeric_limits<long double>::max_exponent - 1};
+    return exponents[static_cast<int>(precision)];
+}
+
 /// Returns the precision in which the right answer is computed. It is always better than the one under test.
 inline Precision referencePrecision(Precision precision) {
     return precision >= Precision::f64 ? Precision::extended : Precision::f64;

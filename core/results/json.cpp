@@ -87,6 +87,12 @@ std::string resultToJson(const Result& result) {
         json["limit"] = *result.limit;
     }
     json["message"] = result.message();
+    if (result.recurrence != Recurrence::untried) {
+        json["recurrence"] = nameOf(result.recurrence);
+    }
+    if (result.rate) {
+        json["rate"] = *result.rate;
+    }
     forEachFlag(result, [&](const char* key, bool flag) {
         if (flag) {
             json[key] = true;
@@ -115,6 +121,10 @@ Result resultFromJson(const std::string& line) {
     if (json.contains("error")) {
         result.error = errorFromJson(json["error"]);
         result.limit = json.at("limit").get<double>();
+    }
+    result.recurrence = parseNamed<Recurrence>(json.value("recurrence", "untried"), "recurrence");
+    if (json.contains("rate")) {
+        result.rate = json["rate"].get<double>();
     }
     for (const Json& finding : json.value("findings", Json::array())) {
         result.findings.push_back(findingFromJson(finding));

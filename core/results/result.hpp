@@ -39,17 +39,30 @@ enum class Symptom {
     movedOutput,
     undefinedResult,
     retried,
+    otherBits,
 };
 FFTCHECK_NAMES(Symptom, "crash", "gpu-fault", "timeout", "library-error", "wrong-values", "second-execution",
                "cross-talk", "thread-race", "stray-write", "gap-write", "input-modified", "not-refused", "leak",
                "work-size", "not-least", "not-replayed", "context-changed", "low-estimate", "input-gap-write",
-               "moved-output", "undefined-result", "retried")
+               "moved-output", "undefined-result", "retried", "other-bits")
 
 Status statusOf(Symptom symptom);
 
 /// These forms of wrong output can be recognised, besides a multiple of the right one.
 enum class WrongForm { none, neverWritten, blockwiseCircular, startOfFull };
 FFTCHECK_NAMES(WrongForm, "none", "never-written", "blockwise-circular", "start-of-full")
+
+/// This says what a failure did when it was tried again in a fresh worker.
+enum class Recurrence {
+    untried,
+    confirmed,
+    /// It fails only after other steps, which `shrunk` lists.
+    afterOthers,
+    /// It comes and goes.
+    intermittent,
+    notRepeated
+};
+FFTCHECK_NAMES(Recurrence, "untried", "confirmed", "after-others", "intermittent", "not-repeated")
 
 /// A finding describes one thing that went wrong, in enough detail for a fixture to tell its own defect from another.
 struct Finding {
@@ -96,6 +109,9 @@ struct Result {
     /// This fixture describes the findings.
     std::string fixture;
     std::string shrunk;
+    Recurrence recurrence = Recurrence::untried;
+    /// Where one plan was wrong and then right again, this share of its executions was wrong.
+    std::optional<double> rate;
     /// For OpenCV, the layer says whether "OpenCV" or "cuFFT" is at fault.
     std::string layer;
     /// The user named this case.

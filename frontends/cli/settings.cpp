@@ -3,6 +3,7 @@
 #include "core/case/case_file.hpp"
 #include "core/case/case_options.hpp"
 #include "core/case/case_text.hpp"
+#include "core/case/sequence.hpp"
 #include "core/support/system_files.hpp"
 #include "core/support/text_file.hpp"
 #include "fixtures/checks.hpp"
@@ -112,13 +113,6 @@ Strings matching(const Strings& names, const std::string& glob, const char* what
     return found;
 }
 
-bool startsCase(const std::string& operand) {
-    const Strings parts = words(lowercase(operand));
-    const Strings doubleKinds{"z2z", "d2z", "z2d"};
-    return parts.empty() || findNamed<Kind>(parts[0]) ||
-           std::count(doubleKinds.begin(), doubleKinds.end(), parts[0]) > 0;
-}
-
 } // namespace
 
 void ensureWritableFolder(const std::string& folder, const char* option) {
@@ -216,6 +210,14 @@ CaseList casesOf(const Arguments& a, Index seed) {
     return cases;
 }
 
-Case onlyCaseOf(const Arguments& a) { return parseCase(join(a.operands, " ")); }
+CaseList transformsOf(const Arguments& a) {
+    CaseList cases = casesOf(a);
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        withoutSteps(cases[i]);
+    }
+    return cases;
+}
+
+Case onlyCaseOf(const Arguments& a) { return withoutSteps(parseCase(join(a.operands, " "))); }
 
 } // namespace fftcheck::cli

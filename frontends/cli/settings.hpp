@@ -20,6 +20,8 @@ void ensureWritableFolder(const std::string& folder, const char* option);
 /// Returns the cases in the operands and the files. A case may be one word of the shell's or several. Cases with no
 /// seed of their own get `seed`.
 CaseList casesOf(const Arguments& arguments, Index seed = 0);
+/// These two refuse a sequence.
+CaseList transformsOf(const Arguments& arguments);
 Case onlyCaseOf(const Arguments& arguments);
 
 } // namespace fftcheck::cli

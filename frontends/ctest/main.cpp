@@ -50,9 +50,12 @@ void runOrSkip(const cli::Arguments& arguments, const runner::RunOptions& option
     EXPECT_EQ(verdict.status, ExitStatus::conforms) << verdict.line;
 }
 
-void checkProperty(const std::string& backend, const std::string& property) {
-    const cli::Arguments arguments = argumentsFor({"run", "--backend", backend, "--only", property});
+void checkProperty(const backends::BackendDescriptor& backend, const properties::Check& property) {
+    const cli::Arguments arguments = argumentsFor({"run", "--backend", backend.name, "--only", property.name});
     runner::RunOptions options = cli::tierOptions(arguments);
+    if (property.provokesFaults && backend.onGpu && !options.workers.exclusive) {
+        GTEST_SKIP() << "not requested: it needs FFTCHECK_EXCLUSIVE=1";
+    }
     options.fixturesToRun.clear(); // The fixtures have tests of their own.
     runOrSkip(arguments, options, reports::countsText);
 }
@@ -94,7 +97,7 @@ void registerTests() {
         for (const properties::Check& property : properties::allProperties()) {
             if (property.runsOn(backend)) {
                 registerTest(backend.onGpu ? "gpu" : "cpu", backend.name + "_" + property.name,
-                             [&] { checkProperty(backend.name, property.name); });
+                             [&] { checkProperty(backend, property); });
             }
         }
     }

@@ -1,5 +1,6 @@
 #include "core/case/case_text.hpp"
 #include "core/case/layout.hpp"
+#include "core/case/sequence.hpp"
 #include "diagnosis/users_data.hpp"
 #include "frontends/library/boundary.hpp"
 
@@ -29,7 +30,7 @@ Array arrayOf(const Numbers& numbers, Element expected, const char* role) {
 
 Judgement judgeFft(const std::string& transform, const Numbers& input, const Numbers& output) {
     return withPublicErrors([&] {
-        const Case c = parseCase(transform);
+        const Case c = withoutSteps(parseCase(transform));
         const double limit = diagnosis::limitOnAnyData(ErrorModel::cufft, c);
         const Array values = arrayOf(input, inputLayout(c).element, "input");
         diagnosis::requireSquarableValues(values, "the input");

@@ -1,6 +1,7 @@
 #include "core/case/case_text.hpp"
 #include "core/case/layout.hpp"
 #include "core/case/neighbours.hpp"
+#include "core/case/sequence.hpp"
 #include "frontends/library/boundary.hpp"
 #include "properties/generators/choices.hpp"
 #include "properties/generators/transforms.hpp"
@@ -38,14 +39,14 @@ Case sampleOf(const std::string& kindAndPrecision) {
 } // namespace
 
 Transform parseTransform(const std::string& text) {
-    return withPublicErrors([&] { return transformOf(parseCase(text)); });
+    return withPublicErrors([&] { return transformOf(withoutSteps(parseCase(text))); });
 }
 
 namespace detail {
 
 void fillInput(const std::string& transform, void* buffer, const Numbers& sort) {
     withPublicErrors([&] {
-        const Case c = parseCase(transform);
+        const Case c = withoutSteps(parseCase(transform));
         const Layout layout = inputLayout(c);
         if (sort.complex != layout.element.complex || static_cast<Index>(sort.bytes) != layout.extentBytes()) {
             throw BadInput(fmt::format("wrong type for the input of '{}': expected {} {}", transform,
@@ -86,7 +87,7 @@ Transform drawTransform(const std::string& kindAndPrecision, long long mostEleme
 }
 
 std::vector<Transform> simplerTransforms(const std::string& transform) {
-    const Case c = withPublicErrors([&] { return parseCase(transform); });
+    const Case c = withPublicErrors([&] { return withoutSteps(parseCase(transform)); });
     std::vector<Transform> simpler;
     for (const Case& next : smallerNeighbours(c)) {
         if (next.precision == c.precision && (!next.inplace || sidesCoincide(next))) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/cuda/fenced_memory.hpp"
 #include "gpu/cuda/resources.hpp"
 
 #include <mutex>
@@ -10,7 +11,8 @@ namespace fftcheck::gpu {
 class DeviceBackend : public backends::Backend,
                       protected backends::Meter,
                       private backends::Shifter,
-                      private backends::Copier {
+                      private backends::Copier,
+                      private backends::Fences {
 public:
     DeviceBackend(const backends::BackendDescriptor& descriptor, int device);
 
@@ -21,6 +23,8 @@ public:
     backends::Shifter* shifter() override { return this; }
     backends::Meter* meter() override { return this; }
     backends::Copier* copier() override { return this; }
+    backends::Fences* fences() override { return this; }
+    void enterThread() override { useDevice(); }
 
 protected:
     const Facts& deviceFacts() const { return _facts; }
@@ -45,6 +49,9 @@ private:
     /// A GPU's own memory is given out 2 MiB at a time. The host's moves by more than that in an idle system.
     Index step() const override { return Index{integrated() ? 64 : 2} << 20; }
     double timedCopy(const std::byte* from, std::byte* to, Index bytes) override;
+    backends::FencedMemory allocateFenced(Index leastBytes) override {
+        return allocateFencedOnDevice(_device, leastBytes);
+    }
 
     int _device;
     Facts _facts;

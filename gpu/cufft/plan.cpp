@@ -1,5 +1,8 @@
 #include "gpu/cufft/plan.hpp"
 
+#include <thread>
+#include <utility>
+
 namespace fftcheck::gpu {
 
 CufftPlan::CufftPlan(const CufftApi& api, const Case& c, const Callbacks* callbacks)
@@ -36,9 +39,52 @@ void CufftPlan::setWorkArea(std::byte* area) {
 
 void CufftPlan::execute(const backends::Operands& operands) {
     prepare(operands);
+    const DeviceMemory heldBack = std::exchange(_holdsBackNextInput, false) ? holdBackInput(operands) : nullptr;
     launch(operands);
     // This waits only for the plan's stream, since work that cuFFT put on another would be a defect.
     CUDA_CALL(cudaStreamSynchronize, _stream.get());
+}
+
+void CufftPlan::start(const backends::Operands& operands) {
+    // Buffers use the default stream, so they wait for a plan that does too.
+    _stream ? execute(operands) : launch(operands);
+}
+
+bool CufftPlan::change(Change what) {
+    if (what == Change::otherDirection) {
+        _case.inverse = !_case.inverse;
+        _graph.reset();
+    } else if (what == Change::newStream) {
+        Stream next = makeStream();
+        CUFFT_CALL(_api, cufftSetStream, _handle.get(), next.get());
+        _stream = std::move(next);
+    } else if (what == Change::failedCall) {
+        makeCallsThatFail();
+    } else {
+        _holdsBackNextInput = true;
+    }
+    return true;
+}
+
+void CufftPlan::makeCallsThatFail() {
+    // The `refusal` property judges the codes. Here only what happens afterwards counts.
+    int fourAxes[] = {2, 2, 2, 2};
+    CufftHandle other(_api);
+    _api.cufftPlanMany(other.address(), 4, fourAxes, nullptr, 1, 0, nullptr, 1, 0, _request.type(), 1);
+    _api.cufftXtExec(_handle.get(), nullptr, nullptr, _case.isInverse() ? CUFFT_INVERSE : CUFFT_FORWARD);
+}
+
+DeviceMemory CufftPlan::holdBackInput(const backends::Operands& operands) {
+    const Layout layout = inputLayout(_case);
+    const Index bytes = layout.extentBytes() - layout.offsetBytes();
+    DeviceMemory kept = allocateOnDevice(bytes);
+    CUDA_CALL(cudaMemcpy, kept.get(), operands.in, bytes, cudaMemcpyDeviceToDevice);
+    CUDA_CALL(cudaMemset, operands.in, 0xff, bytes);
+    CUDA_CALL(cudaStreamSynchronize, nullptr);
+    const auto pause = [](void* /*data*/) { std::this_thread::sleep_for(std::chrono::milliseconds(2)); };
+    CUDA_CALL(cudaLaunchHostFunc, _stream.get(), pause, nullptr);
+    CUDA_CALL(cudaMemcpyAsync, operands.in, kept.get(), bytes, cudaMemcpyDeviceToDevice, _stream.get());
+    return kept;
 }
 
 double CufftPlan::timedExecute(const backends::Operands& operands) {

@@ -21,7 +21,11 @@ void checkMemoryReturns(Trial& trial, backends::Meter& meter) {
     Index lost = 0;
     for (int cycle = 0; cycle < cycles; ++cycle) {
         const Index before = meter.used();
-        Harness(trial.backend, trial.subject).run(trial.input(), trial.result);
+        {
+            Harness harness(trial.backend, trial.subject);
+            harness.inputBuffer().poisonWithoutHostCopy();
+            harness.execute();
+        }
         lost = meter.used() - before;
         if (lost < meter.step()) {
             return;
@@ -37,9 +41,11 @@ void checkMemory(Trial& trial) {
     backends::Meter& meter = measurePlan(trial.backend, trial.subject, result.figures);
     const bool hasWorkArea = result.figures.count("planned") > 0;
 
-    Case exact = trial.subject;
-    exact.cufft.work = hasWorkArea ? WorkArea::caller : WorkArea::library;
-    trial.expectRight(trial.runOnce(exact, trial.input()));
+    if (!trial.onlyUnsharedPart) {
+        Case exact = trial.subject;
+        exact.cufft.work = hasWorkArea ? WorkArea::caller : WorkArea::library;
+        trial.expectRight(trial.runOnce(exact, trial.input()));
+    }
     if (hasWorkArea) {
         checkEstimates(result);
     }
@@ -64,6 +70,7 @@ Check memory() {
                    checkMemory);
     property.appliesTo = [](const Case& c) { return c.hasRightAnswer(); };
     property.needsWholeGpu = true;
+    property.hasSharedPart = true;
     property.memory.plans = 1;
     property.memory.hostArrays = 2;
     return property;

@@ -26,7 +26,7 @@ void checkRoundTrip(Trial& trial) {
 
 Check roundTrip() {
     Check property("round-trip", "there and back gives N*x, or x with OpenCV's DFT_SCALE", checkRoundTrip);
-    property.appliesTo = [](const Case& c) { return c.isTransform() && c.hasRightAnswer(); };
+    property.appliesTo = [](const Case& c) { return c.isTransform() && c.hasRightAnswer() && !c.hasExtremeValues(); };
     property.memory.plans = 1;
     property.memory.hostArrays = 3;
     property.memory.reference = false;

@@ -48,6 +48,11 @@ Case withDrawnInput(Case c) {
     return c;
 }
 
+Case withExtremeInput(Case c) {
+    c.data.input = oneOf<Input>({Input::zero, Input::denormal, Input::huge});
+    return c;
+}
+
 Case draw16Bit(const Bounds& bounds) {
     Shape shape;
     for (auto rank = oneOf<int>({1, 1, 1, 2, 2, 3}); rank > 0; --rank) {

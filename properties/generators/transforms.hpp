@@ -16,6 +16,8 @@ Case drawWithLayout(const Bounds& bounds);
 Case drawForLayoutAndLength(Kind kind, Precision precision, Index length, LayoutFamily family, Side side);
 /// Gives the case an input other than noise.
 Case withDrawnInput(Case c);
+/// Gives the case zero, denormal or huge input.
+Case withExtremeInput(Case c);
 /// Draws an f16 or bf16 case, packed or not, whose lengths are powers of two.
 Case draw16Bit(const Bounds& bounds);
 /// Draws a 16-bit case of any size, or with a stride on the real side. The library must refuse it or get it right.

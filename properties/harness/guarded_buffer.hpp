@@ -35,6 +35,7 @@ public:
     GuardedBuffer(backends::Backend& backend, Index bytes, Poison poison);
 
     std::byte* data() { return _buffer->data() + _guard; }
+    Index bytes() const { return _bytes; }
     /// Poisons everything. Gaps can be checked afterwards.
     void poison();
     /// Poisons the guards and fills the rest with NaN, with no copy of it on the host. It is meant for work areas and

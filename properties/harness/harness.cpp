@@ -3,6 +3,8 @@
 #include "core/case/case_text.hpp"
 #include "reference/signals.hpp"
 
+#include <utility>
+
 namespace fftcheck::properties {
 namespace {
 
@@ -46,11 +48,11 @@ Harness::Harness(backends::Backend& backend, const Case& c)
         _second.emplace(backend, _operandLayout->extentBytes(), Poison::input);
     }
     if (c.cufft.work != WorkArea::library) {
-        attachWorkArea();
+        attachNewWorkArea();
     }
 }
 
-void Harness::attachWorkArea() {
+void Harness::attachNewWorkArea() {
     Index bytes = _plan->workSize();
     if (_case.cufft.work == WorkArea::shared) {
         // The neighbour's length is a large prime, since that is sure to use its work area.
@@ -60,10 +62,24 @@ void Harness::attachWorkArea() {
         _neighbourData->fill(0, 0xff, inputLayout(neighbour).extentBytes());
         bytes = std::max(bytes, _neighbour->workSize());
     }
-    _work.emplace(_backend, bytes, Poison::work);
+    _work = GuardedBuffer(_backend, bytes, Poison::work);
     _plan->setWorkArea(_work->data());
     if (_neighbour) {
         _neighbour->setWorkArea(_work->data());
+    }
+}
+
+void Harness::exchangePlan(std::unique_ptr<backends::Plan>& other) {
+    _plan.swap(other);
+    if (_work) {
+        _plan->setWorkArea(_work->data());
+    }
+}
+
+void Harness::moveToOtherBuffers() {
+    const GuardedBuffer oldInput = std::exchange(_in, {_backend, _in.bytes(), Poison::input});
+    if (_out) {
+        _out = GuardedBuffer(_backend, _out->bytes(), Poison::output);
     }
 }
 
@@ -85,11 +101,20 @@ void Harness::load(const Array& input) {
     }
 }
 
-void Harness::execute(const backends::Operands& on) {
+void Harness::executeNeighbour() {
     if (_neighbour) {
         _neighbour->execute({_neighbourData->data(), _neighbourData->data()});
     }
+}
+
+void Harness::execute(const backends::Operands& on) {
+    executeNeighbour();
     allowingRefusal(_backend, _case, [&] { _plan->execute(on); });
+}
+
+void Harness::start(const backends::Operands& on) {
+    executeNeighbour();
+    allowingRefusal(_backend, _case, [&] { _plan->start(on); });
 }
 
 void Harness::report(Symptom symptom, const std::string& message, Result& result) const {

@@ -35,6 +35,8 @@ public:
     void load(const Array& input);
     void execute() { execute(operands()); }
     void execute(const backends::Operands& on);
+    /// Executes as Plan::start does.
+    void start(const backends::Operands& on);
     Array collect(const Array& input, Result& result);
 
     const Case& subject() const { return _case; }
@@ -45,8 +47,14 @@ public:
     GuardedBuffer& inputBuffer() { return _in; }
     GuardedBuffer& outputBuffer() { return _out ? *_out : _in; }
 
+    /// Swaps the plan with another of the same case.
+    void exchangePlan(std::unique_ptr<backends::Plan>& other);
+    // What these two allocate is never at the address of what it replaces.
+    void moveToOtherBuffers();
+    void attachNewWorkArea();
+
 private:
-    void attachWorkArea();
+    void executeNeighbour();
     void report(Symptom symptom, const std::string& message, Result& result) const;
     void inspectInput(GuardedBuffer& buffer, const Layout& layout, const Array& values, Result& result);
 

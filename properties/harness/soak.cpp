@@ -113,7 +113,7 @@ private:
         } else {
             operands.in = side.stored->data() + _in.offsetBytes();
         }
-        _harness.execute(operands);
+        _harness.start(operands);
         if (_harness.outputBuffer().checksum() == side.checksum) {
             return std::nullopt;
         }

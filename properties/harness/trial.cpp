@@ -59,6 +59,14 @@ void Trial::begin(const Check& check) {
     _kept.clear();
 }
 
+void Trial::showSignOfLife() {
+    constexpr double secondsBetweenSigns = 0.05;
+    if (result.listener && _sinceSignOfLife.seconds() > secondsBetweenSigns) {
+        result.listener({});
+        _sinceSignOfLife = {};
+    }
+}
+
 Array Trial::run(Harness& harness, const Array& values) {
     Array output = harness.run(values, result);
     if (_keeping) {
@@ -75,7 +83,11 @@ Array Trial::runOnce(const Case& other, const Array& values) {
 Harness Trial::harnessFor(const Case& other) {
     if (const auto text = caseText(other); !contains(result.involved, text)) {
         result.involved.push_back(text);
-        result.tellListener();
+        // Only the new case is told, since a sequence may involve thousands.
+        Result news;
+        news.involved = {text};
+        news.listener = result.listener;
+        news.tellListener();
     }
     return {backend, other};
 }
@@ -162,7 +174,8 @@ bool Trial::expectRight(const Array& output, Symptom symptom) {
     result.add(finding);
     if (finding.form == WrongForm::neverWritten) {
         result.cause = "not-executed";
-    } else if (subject.isTransform() && result.note.empty()) {
+    } else if (subject.isTransform() && !subject.hasExtremeValues() && subject.data.input != Input::zero &&
+               result.note.empty()) {
         const diagnosis::Diagnosis diagnosis = diagnosis::diagnosePacked(subject, input(), output, limit);
         result.cause = diagnosis.cause;
         // The finding already gives the error's size.

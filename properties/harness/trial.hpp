@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/support/stopwatch.hpp"
 #include "properties/check.hpp"
 #include "properties/harness/execution.hpp"
 #include "properties/harness/harness.hpp"
@@ -19,6 +20,8 @@ public:
     const Case subject;
     /// Nothing else uses the GPU, so its free memory and its clock can be judged.
     const bool exclusive;
+    /// An earlier trial has made the part of the check that may share the GPU.
+    bool onlyUnsharedPart = false;
     /// The backend took this long to start in this process.
     double startSeconds = 0;
     /// The result belongs to the check that is now running.
@@ -37,6 +40,9 @@ public:
 
     /// Starts a check, with a fresh result.
     void begin(const Check& check);
+    /// Tells the listener, now and then, that a long check has not hung.
+    void showSignOfLife();
+
     /// Executes the subject.
     Array run(const Array& values) { return run(harness(), values); }
     Array run(Harness& harness, const Array& values);
@@ -48,6 +54,8 @@ public:
     double limitOf(const Case& c) const { return backend.limitOf(c); }
     /// Returns the subject's limit on another class of input than its own.
     double limitOn(Input other) const;
+    /// Records the error, and returns whether it is within `limit`.
+    bool noteError(const Deviation& deviation, double limit);
     /// Records the error, and adds `symptom` if it is beyond `limit`. `what` names the comparison. The executions that
     /// were kept are then held to the reference, so that the finding says which case was wrong, and how.
     bool expectWithin(const Deviation& deviation, double limit, const std::string& what,
@@ -65,10 +73,10 @@ private:
         Array output;
     };
 
-    bool noteError(const Deviation& deviation, double limit);
     /// Returns whether any execution is wrong by itself.
     bool reportWrongExecutions(const std::vector<Execution>& executions, const Finding& seen);
 
+    Stopwatch _sinceSignOfLife;
     bool _keeping = false;
     std::vector<Kept> _kept;
     std::mutex _inputMutex;

@@ -6,10 +6,12 @@
 namespace fftcheck::properties {
 
 /// A law runs several transforms and slow index formulas, so it stops at sizes where that is still quick.
+constexpr Index mostElementsForLaws = Index{1} << 22;
+
 inline bool lawsApplyTo(const Case& c) {
-    constexpr Index mostElements = Index{1} << 22;
     // Overlapping inputs cannot be chosen freely.
-    return c.isTransform() && c.hasRightAnswer() && c.elements() <= mostElements && !inputLayout(c).overlaps();
+    return c.isTransform() && c.hasRightAnswer() && !c.hasExtremeValues() && c.elements() <= mostElementsForLaws &&
+           !inputLayout(c).overlaps();
 }
 
 /// A law is a property that needs no reference, and that makes at most three executions.

@@ -29,8 +29,10 @@ std::string failures(const Report& report) {
         std::vector<Strings> rows{{"seen in", fmt::format("{} of {}, and {} alike", r.property, r.caseText,
                                                           counted(groups[i].members.size() - 1, "result"))},
                                   {"what", r.message().substr(0, 2000)},
-                                  {"cause", r.cause.empty() ? "no known cause" : r.cause},
-                                  {"repeat", repeatCommand(report, r)}};
+                                  {"cause", r.cause.empty() ? "no known cause" : r.cause}};
+        for (Strings& row : howToRepeat(report, r)) {
+            rows.push_back(std::move(row));
+        }
         if (!r.layer.empty()) {
             rows.push_back({"at fault", r.layer});
         }

@@ -32,7 +32,10 @@ public:
             ++_remarks[nameOf(result.status) + ": " + (hasName ? result.fixture : nameOf(result.findings[0].symptom))];
         }
         if ((report.countsAsFailure(result) || report.spoilsUsersCase(result)) && _failures++ < mostDetailed) {
-            _details += fmt::format("{}: {}\n  {}\n", result.caseText, result.message(), repeatCommand(report, result));
+            _details += fmt::format("{}: {}\n", result.caseText, result.message());
+            for (const Strings& row : howToRepeat(report, result)) {
+                _details += fmt::format("  {}\n", join(row, ": "));
+            }
         }
     }
 

@@ -11,6 +11,7 @@ namespace fftcheck::reports {
 namespace {
 
 constexpr std::size_t mostListed = 8;
+constexpr std::size_t longestMessage = 2000;
 
 std::string andMore(std::size_t count, const char* noun) {
     return count <= mostListed
@@ -75,8 +76,8 @@ std::string failureText(const Report& report, const FailureGroup& group) {
     std::string heading = nameOf(result.status);
     std::transform(heading.begin(), heading.end(), heading.begin(), [](char c) { return std::toupper(c); });
     std::vector<Strings> rows;
-    if (!result.shrunk.empty()) {
-        rows.push_back({"smallest", result.shrunk});
+    if (!result.shrunk.empty() && result.recurrence != Recurrence::intermittent) {
+        rows.push_back({"smallest", excerpt(result.shrunk)});
     }
     if (cases.size() > 1) {
         rows.push_back(
@@ -85,9 +86,11 @@ std::string failureText(const Report& report, const FailureGroup& group) {
     if (!result.layer.empty()) {
         rows.push_back({"at fault", result.layer});
     }
-    rows.push_back({"repeat", repeatCommand(report, result)});
-    return fmt::format("\n{} {} {}: {}\n{}\n{}", heading, result.backend, result.property, result.caseText,
-                       wrapped(result.message(), "  "), tableText(rows, "  "));
+    for (Strings& row : howToRepeat(report, result)) {
+        rows.push_back(std::move(row));
+    }
+    return fmt::format("\n{} {} {}: {}\n{}\n{}", heading, result.backend, result.property, excerpt(result.caseText),
+                       wrapped(excerpt(result.message(), longestMessage), "  "), tableText(rows, "  "));
 }
 
 } // namespace
@@ -118,7 +121,7 @@ std::string resultsText(const Report& report) {
         const auto last = std::find_if(first, results.end(), [&](const Result& r) {
             return r.backend != first->backend || r.caseText != first->caseText;
         });
-        text += fmt::format("{} on {}\n", first->caseText, first->backend);
+        text += fmt::format("{} on {}\n", excerpt(first->caseText), first->backend);
         std::vector<Strings> rows;
         for (auto r = first; r != last; ++r) {
             Strings details;

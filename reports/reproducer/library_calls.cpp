@@ -102,8 +102,7 @@ LibraryCalls cufftCalls(const Case& c) {
     }
     planning.emplace_back("CHECK(cufftSetStream(plan, stream));");
 
-    Strings lines{"static cufftHandle plan = -1;", "static cudaStream_t stream = nullptr;",
-                  "if (plan == -1) {\n        " + join(planning, "\n        ") + "\n    }"};
+    Strings lines{"if (plan == -1) {\n        " + join(planning, "\n        ") + "\n    }"};
     const std::string execute =
         fmt::format("CHECK(cufftXtExec(plan, in, out, CUFFT_{}));", c.isInverse() ? "INVERSE" : "FORWARD");
     if (c.cufft.graph) {
@@ -121,6 +120,8 @@ LibraryCalls cufftCalls(const Case& c) {
     return {compiles ? "-lcufft -lnvrtc" : "-lcufft",
             headers[static_cast<int>(c.precision)] + "#include <cufftXt.h>\n" +
                 (compiles ? "#include <nvrtc.h>\n" : ""),
+            body({"cufftHandle plan = -1;", "cudaStream_t stream = nullptr;",
+                  "~Plan() { if (plan != -1) cufftDestroy(plan); }"}),
             body(lines)};
 }
 
@@ -146,11 +147,11 @@ LibraryCalls opencvCalls(const Case& c) {
         flags += set ? fmt::format(" | cv::DFT_{}", name) : "";
     }
     const std::string arguments = fmt::format("{}.size(), {}", c.kind == Kind::c2r ? "destination" : "source", flags);
-    return {opencvBuildFlags, "#include <opencv2/cudaarithm.hpp>\n",
+    return {opencvBuildFlags, "#include <opencv2/cudaarithm.hpp>\n", body({"cv::Ptr<cv::cuda::DFT> dft;"}),
             body({matrix(c, inputLayout(c), "source", "in"), matrix(c, outputLayout(c), "destination", "out"),
                   opencvResultAndStream(c, "source"),
                   object ? fmt::format(
-                               "static auto dft = cv::cuda::createDFT({});\n    dft->compute(source, result, stream);",
+                               "if (!dft) dft = cv::cuda::createDFT({});\n    dft->compute(source, result, stream);",
                                arguments)
                          : fmt::format("cv::cuda::dft(source, result, {}, stream);", arguments),
                   "stream.waitForCompletion();", "const cv::cuda::GpuMat onGpu(result);",
@@ -165,11 +166,13 @@ LibraryCalls fftwCalls(const Case& c) {
     };
     const std::string sign = c.kind != Kind::c2c ? "" : c.inverse ? "FFTW_BACKWARD, " : "FFTW_FORWARD, ";
     return {c.precision == Precision::f64 ? "-lfftw3" : "-lfftw3f", "#include <fftw3.h>\n",
+            body({prefix + "_plan plan = nullptr;", "Scalar* plannedFor = nullptr;",
+                  fmt::format("~Plan() {{ if (plan) {}_destroy_plan(plan); }}", prefix)}),
             body({arrays("int", c),
-                  fmt::format("static auto plan = {}_plan_many_dft{}({}, n, {}, {}, {}, {}FFTW_ESTIMATE);", prefix,
-                              c.kind == Kind::c2c ? "" : "_" + nameOf(c.kind), c.shape.size(), c.batch,
+                  fmt::format("if (plannedFor != in) plan = {}_plan_many_dft{}({}, n, {}, {}, {}, {}FFTW_ESTIMATE);",
+                              prefix, c.kind == Kind::c2c ? "" : "_" + nameOf(c.kind), c.shape.size(), c.batch,
                               side(inputLayout(c), "in", "inembed"), side(outputLayout(c), "out", "onembed"), sign),
-                  "CHECK(plan == nullptr);", prefix + "_execute(plan);"})};
+                  "plannedFor = in;", "CHECK(plan == nullptr);", prefix + "_execute(plan);"})};
 }
 
 } // namespace fftcheck::reports

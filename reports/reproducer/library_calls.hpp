@@ -10,7 +10,9 @@ struct LibraryCalls {
     /// These flags follow the source's name on the command line.
     std::string buildFlags;
     std::string includes;
-    /// This is the body of `void transform(Scalar* in, Scalar* out)`, which is called more than once.
+    /// These members of `struct Plan` keep the library's plan, and destroy it.
+    std::string members;
+    /// This is the body of its `void transform(Scalar* in, Scalar* out)`, which plans when it is first called.
     std::string transform;
 };
 

@@ -57,6 +57,11 @@ std::vector<Result> Pool::runEach(const std::vector<Job>& jobs) {
     return finished ? results : std::vector<Result>();
 }
 
+Strings Pool::passedBefore(const std::string& failedCase) const {
+    const auto found = _beforeFailures.find(digestOf(failedCase));
+    return found == _beforeFailures.end() ? Strings() : found->second.latest();
+}
+
 void Pool::drain(std::deque<Task>& queue, int workers) {
     // Making a GPU context takes about this long, under a lock, so the pool grows only once work has waited as long.
     constexpr double worthAWorker = 0.1;
@@ -160,9 +165,9 @@ void Pool::send(Worker& worker, const Task& task) {
     if (worker.tasks.empty()) {
         worker.sinceCheck = worker.sinceJob = {};
     }
-    worker.tasks.push_back(task);
     worker.fresh = false;
     Job rest = (*_jobs)[task.job];
+    worker.tasks.emplace_back(task).seconds = _options.timeout ? *_options.timeout : defaultTimeout(rest);
     rest.checks.erase(rest.checks.begin(), rest.checks.begin() + static_cast<Index>(task.nextCheck));
     worker.process.channel().send(encodeJob(rest)); // If the worker has died, `awaitWorkers` finds out.
 }

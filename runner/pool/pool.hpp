@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/pool/budget.hpp"
+#include "runner/pool/history.hpp"
 #include "runner/pool/pacing.hpp"
 #include "runner/pool/task.hpp"
 #include "runner/pool/worker_process.hpp"
@@ -34,6 +35,8 @@ public:
     bool run(const std::vector<Job>& jobs, const Receiver& receiver, Listener listener = nullptr);
     /// Returns the result of each job's only check, in the jobs' order. The list is empty if the run was interrupted.
     std::vector<Result> runEach(const std::vector<Job>& jobs);
+    /// Returns the cases that had last passed in the worker in which this case first failed, the oldest first.
+    Strings passedBefore(const std::string& failedCase) const;
 
 private:
     struct Worker {
@@ -49,6 +52,7 @@ private:
         Stopwatch sinceCheck;
         Stopwatch sinceJob;
         bool lastJobWasQuick = false;
+        History history;
 
         Task takeTask();
     };
@@ -69,6 +73,8 @@ private:
     void handleGreeting(Worker& worker, const std::string& line);
     void handleTaskLine(Worker& worker, const std::string& line);
     void handleResult(Worker& worker, Result result);
+    /// Adds the worker's current case to its history, or keeps that history for a case that failed.
+    void remember(Worker& worker, const Result& result);
     void handleFindings(const Task& task, const Result& soFar);
     /// Names the backend, the case and the current check on the result.
     void label(const Task& task, Result& result) const;
@@ -96,6 +102,8 @@ private:
     Listener _listener;
     /// This holds what every try at each job's current check has seen, by the job's index.
     std::map<std::size_t, Result> _seen;
+    /// The key is the digest of the failed case's text.
+    std::map<std::uint64_t, History> _beforeFailures;
     std::deque<Task> _together;
     std::deque<Task> _alone;
     bool _stopped = false;

@@ -43,7 +43,7 @@ Task Pool::Worker::takeTask() {
 
 double Pool::timeoutOf(const Worker& worker) const {
     if (!worker.tasks.empty()) {
-        return _options.timeout.value_or(defaultTimeout((*_jobs)[worker.tasks.front().job]));
+        return worker.tasks.front().seconds;
     }
     return worker.ready ? HUGE_VAL : secondsToStart;
 }
@@ -123,8 +123,25 @@ void Pool::handleTaskLine(Worker& worker, const std::string& line) {
     }
     if (tag == Tag::soFar) {
         handleFindings(worker.tasks.front(), result);
+        // A sequence may be of any length, so its timeout is for the time between two signs of life.
+        worker.sinceCheck = (*_jobs)[worker.tasks.front().job].subject.isSequence() ? Stopwatch() : worker.sinceCheck;
     } else {
+        remember(worker, result);
         handleResult(worker, std::move(result));
+    }
+}
+
+void Pool::remember(Worker& worker, const Result& result) {
+    const Case& c = (*_jobs)[worker.tasks.front().job].subject;
+    if (isFailure(result.status)) {
+        _beforeFailures.try_emplace(digestOf(caseText(c)), worker.history);
+    } else if (wasChecked(result.status)) {
+        if (!c.isSequence()) {
+            worker.history.add(result.caseText);
+        }
+        for (const auto& other : result.involved) {
+            worker.history.add(other);
+        }
     }
 }
 
@@ -176,6 +193,7 @@ void Pool::handleDeathOrTimeout(Worker& worker, bool timedOut) {
     if (worker.tasks.empty()) {
         return;
     }
+    remember(worker, resultWithSymptom(Symptom::crash, ending.description));
     const Task task = worker.takeTask();
     const std::string what = timedOut ? fmt::format("no answer within {:g} s", allowed) : ending.description;
     if ((timedOut || ending.killed) && tryAgainAlone(task, what)) {

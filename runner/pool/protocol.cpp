@@ -22,7 +22,7 @@ Greeting decodeGreeting(const std::string& line) {
 }
 
 std::string encodeJob(const Job& job) {
-    Json json{{"case", caseText(job.subject)}, {"checks", job.checks}};
+    Json json{{"case", caseText(job.subject)}, {"checks", job.checks}, {"part", job.part}};
     if (job.soakSeconds) {
         json["soak"] = *job.soakSeconds;
     }
@@ -32,6 +32,7 @@ std::string encodeJob(const Job& job) {
 Job decodeJob(const std::string& line) {
     const Json json = Json::parse(line);
     Job job{parseCase(json.at("case").get<std::string>()), json.at("checks").get<Strings>()};
+    json.at("part").get_to(job.part);
     if (json.contains("soak")) {
         job.soakSeconds = json.at("soak").get<double>();
     }

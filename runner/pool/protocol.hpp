@@ -31,7 +31,7 @@ struct Greeting {
 
 std::string encodeGreeting(const Greeting& greeting);
 Greeting decodeGreeting(const std::string& line);
-/// Only the case, the checks and the time of a soak travel.
+/// Only the case, the checks, their part and the time of a soak travel.
 std::string encodeJob(const Job& job);
 Job decodeJob(const std::string& line);
 

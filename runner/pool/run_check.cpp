@@ -12,7 +12,9 @@ namespace {
 void runAndCatch(properties::Trial& trial, const properties::Check& check) {
     Result& result = trial.result;
     try {
-        if (const auto why = trial.backend.contract(trial.subject).inexpressible; !why.empty()) {
+        // A sequence may have other plans that the backend does offer.
+        if (const auto why = trial.backend.contract(trial.subject).inexpressible;
+            !why.empty() && !trial.subject.isSequence()) {
             throw properties::NotChecked(Status::unsupported, why);
         }
         check.run(trial);

@@ -15,6 +15,8 @@ struct Task {
     bool alone = false;
     /// If this is the second try at the current check, this says how the first one ended.
     std::string firstTry;
+    /// This is the time allowed for each check. It is set when the task is sent.
+    double seconds = 0;
 
     /// Says whether the task is small enough to wait in a worker's queue without being counted in the budget.
     bool mayBeSentAhead() const { return !alone && footprint.total() <= Index{8} << 20; }

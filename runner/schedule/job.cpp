@@ -1,6 +1,7 @@
 #include "runner/schedule/job.hpp"
 
 #include "core/case/layout.hpp"
+#include "core/case/sequence.hpp"
 #include "fixtures/checks.hpp"
 
 namespace fftcheck::runner {
@@ -18,15 +19,46 @@ Index planBytes(const Case& c, Index data) {
     return complexData * 17 / 4 + tables + (c.kind == Kind::c2r ? data : 0);
 }
 
+/// Returns the most that the plans of a sequence hold at once.
+Footprint footprintOfSteps(const Job& job, bool onGpu) {
+    // A cuFFT plan loads kernels of its own.
+    constexpr Footprint kernelsOfPlan{Index{128} << 10, Index{128} << 10};
+    std::vector<Footprint> held;
+    std::vector<Footprint> ofCopy;
+    Footprint now;
+    Footprint most;
+    for (const Step& step : stepsOf(job.subject)) {
+        Footprint change;
+        if (step.action == Action::plan) {
+            const Index work =
+                planBytes(step.subject, step.subject.elements() * Element{step.subject.precision}.bytes());
+            change = held.emplace_back(footprintOf({step.subject, job.checks}, onGpu));
+            ofCopy.push_back(onGpu ? kernelsOfPlan + Footprint{0, work} : Footprint{work, 0});
+        } else if (step.action == Action::copy) {
+            change = ofCopy[step.plan - 1] * step.times;
+            held[step.plan - 1] = held[step.plan - 1] + change;
+        } else if (step.action == Action::destroy) {
+            change = held[step.plan - 1] * -1;
+        }
+        now = now + change;
+        most = {std::max(most.host, now.host), std::max(most.device, now.device)};
+    }
+    return most;
+}
+
 } // namespace
 
 bool needsWholeGpu(const Job& job) {
-    return std::any_of(job.checks.begin(), job.checks.end(),
-                       [](auto& name) { return fixtures::checkNamed(name).needsWholeGpu; });
+    return job.part != Job::Part::shared && std::any_of(job.checks.begin(), job.checks.end(), [](auto& name) {
+               return fixtures::checkNamed(name).needsWholeGpu;
+           });
 }
 
 Footprint footprintOf(const Job& job, bool onGpu) {
     const Case& c = job.subject;
+    if (c.isSequence()) {
+        return footprintOfSteps(job, onGpu);
+    }
     const Layout in = inputLayout(c);
     const Layout out = outputLayout(c);
     const Index data = std::max(in.count() * in.element.bytes(), out.count() * out.element.bytes());
@@ -66,7 +98,11 @@ double defaultTimeout(const Job& job) {
     for (const auto& check : job.checks) {
         secondsPerElement = std::max(secondsPerElement, fixtures::checkNamed(check).secondsPerElement);
     }
-    return job.baseTimeoutSeconds + secondsPerElement * static_cast<double>(job.subject.elements());
+    Index elements = 0;
+    for (const Case& c : plannedCases(job.subject)) {
+        elements = std::max(elements, c.elements());
+    }
+    return job.baseTimeoutSeconds + secondsPerElement * static_cast<double>(elements);
 }
 
 } // namespace fftcheck::runner

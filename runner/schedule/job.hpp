@@ -19,6 +19,9 @@ struct Job {
     bool named = false;
     /// If this is set, a case that passes its only check is then soaked for this long.
     std::optional<double> soakSeconds = std::nullopt;
+    /// This says which part to make of a check that has a shared part.
+    enum class Part { whole, shared, unshared };
+    Part part = Part::whole;
 };
 
 /// A footprint counts the bytes that work needs on top of what an idle worker holds.
@@ -28,13 +31,15 @@ struct Footprint {
 
     Index total() const { return host + device; }
     Footprint operator+(Footprint other) const { return {host + other.host, device + other.device}; }
+    Footprint operator*(Index times) const { return {host * times, device * times}; }
 };
 
 /// Says whether, with --exclusive, nothing may run beside the job.
 bool needsWholeGpu(const Job& job);
 /// Returns a generous guess at the job's peak use of memory.
 Footprint footprintOf(const Job& job, bool onGpu);
-/// Returns the seconds allowed for one check, which are far more than a healthy library needs.
+/// Returns the seconds allowed for one check, or one execution of a sequence, which are far more than a healthy library
+/// needs.
 double defaultTimeout(const Job& job);
 
 } // namespace fftcheck::runner

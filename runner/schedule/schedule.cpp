@@ -1,6 +1,7 @@
 #include "runner/schedule/schedule.hpp"
 
 #include "core/case/case_text.hpp"
+#include "core/case/sequence.hpp"
 #include "fixtures/checks.hpp"
 #include "runner/schedule/tiers.hpp"
 
@@ -32,6 +33,9 @@ Schedule::Schedule(const RunOptions& options, const ChosenBackend& backend, cons
         _hasJobs.push_back(!jobs.empty());
         count(jobs);
     }
+    for (std::size_t first = 0; first < options.cases.size(); first += mostCasesInOrder) {
+        addInUsersOrder(first, std::min(first + mostCasesInOrder, options.cases.size()));
+    }
     for (const Job& job :
          options.tier ? tierJobs(*options.tier, backend.descriptor->caseApi, options.seed) : std::vector<Job>()) {
         addWithTiming(job, _tierAndFixtureJobs);
@@ -59,14 +63,16 @@ void Schedule::add(Job job, std::vector<Job>& jobs, Repeats repeats) {
     Strings apart;
     for (const auto& name : job.checks) {
         const properties::Check& check = fixtures::checkNamed(name);
-        const bool applies = check.runsOn(*_backend.descriptor) && check.appliesTo(job.subject);
+        const bool applies = check.runsOn(*_backend.descriptor) && check.covers(job.subject) &&
+                             (!check.provokesFaults || !_backend.descriptor->onGpu || ownsGpu());
         if (applies && wanted(name) && (_scheduled.insert(digestOf(key + name)).second || repeats == Repeats::keep)) {
-            (ownsGpu() && check.needsWholeGpu ? apart : together).push_back(name);
+            (ownsGpu() && check.needsWholeGpu && !check.hasSharedPart ? apart : together).push_back(name);
         }
     }
     for (const Strings* checks : {&together, &apart}) {
         if (!checks->empty()) {
             job.checks = *checks;
+            job.part = ownsGpu() && checks == &together ? Job::Part::shared : Job::Part::whole;
             jobs.push_back(job);
         }
     }
@@ -83,7 +89,22 @@ void Schedule::addWithTiming(const Job& job, std::vector<Job>& jobs, Repeats rep
 Job Schedule::usersJob(std::size_t index) const {
     Job job{_options.cases[index], _chosenProperties};
     job.required = job.named = true;
+    job.freshProcess = job.subject.isSequence(); // A sequence is all that its process does.
     return job;
+}
+
+void Schedule::addInUsersOrder(std::size_t first, std::size_t last) {
+    std::vector<Case> cases;
+    for (std::size_t i = first; i < last && wanted(properties::sequenceCheckName); ++i) {
+        if (Case c = _options.cases[i]; c.hasRightAnswer() && !c.isSequence()) {
+            cases.push_back(std::move(c));
+        }
+    }
+    if (cases.size() > 1) {
+        Job job{caseOfSteps(oneAfterAnother(cases)), {properties::sequenceCheckName}};
+        job.named = job.freshProcess = true;
+        add(job, _tierAndFixtureJobs);
+    }
 }
 
 void Schedule::addExamples(const fixtures::Fixture& fixture, std::vector<Job>& jobs) {

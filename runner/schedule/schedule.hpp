@@ -30,6 +30,8 @@ private:
     void add(Job job, std::vector<Job>& jobs, Repeats repeats = Repeats::drop);
     void addWithTiming(const Job& job, std::vector<Job>& jobs, Repeats repeats = Repeats::drop);
     Job usersJob(std::size_t index) const;
+    /// Adds the user's cases from `first` up to `last` as one sequence, since workers take them in any order.
+    void addInUsersOrder(std::size_t first, std::size_t last);
     void addExamples(const fixtures::Fixture& fixture, std::vector<Job>& jobs);
 
     const RunOptions& _options;

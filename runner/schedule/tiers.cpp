@@ -3,7 +3,9 @@
 #include "core/case/case_text.hpp"
 #include "fixtures/checks.hpp"
 #include "properties/generators/draw.hpp"
+#include "properties/generators/extremes.hpp"
 #include "properties/generators/opencv.hpp"
+#include "properties/generators/sequences.hpp"
 #include "properties/generators/transforms.hpp"
 
 #include <array>
@@ -13,8 +15,10 @@ namespace {
 
 const Strings accuracyOnly{"accuracy"};
 const Strings bothWays{"accuracy", "round-trip"};
-const Strings basics{"accuracy", "round-trip", "fftshift", "memory"};
+const Strings basics{"accuracy", "round-trip", "fftshift", "memory", "over-read"};
 const Strings withBatches{"accuracy", "batch-independence"};
+const Strings withLayouts{"accuracy", "batch-independence", "over-read"};
+const Strings sequenceOnly{properties::sequenceCheckName};
 
 /// This holds one number for each tier.
 using PerTier = std::array<Index, 3>;
@@ -61,6 +65,7 @@ public:
         } else {
             addOpenCv();
         }
+        add("sequences", {4, 60, 300}, sequenceOnly, [&] { return properties::drawSequence(_api); });
     }
 
     /// Each length has its own kernels, so the sweeps leave no length out.
@@ -103,6 +108,51 @@ public:
         }
     }
 
+    /// Adds the sizes of real work, and those at which a count leaves 16 bits.
+    void addLandmarks() {
+        if (_tier == Tier::smoke) {
+            return;
+        }
+        const bool takesAnyLayout = _api == Api::cufft || _api == Api::fftw;
+        for (const Shape& shape : properties::shapesInUse()) {
+            for (const Kind kind : {Kind::c2c, Kind::r2c, Kind::c2r}) {
+                if (takesAnyLayout || shape.size() <= 2) {
+                    _jobs.push_back({{kind, Precision::f32, shape}, accuracyOnly});
+                }
+                if (takesAnyLayout && (shape.size() == 1 || _tier == Tier::full)) {
+                    _jobs.push_back({{kind, Precision::f64, shape}, accuracyOnly});
+                }
+            }
+        }
+        for (const Case& c : properties::casesAtGridLimits()) {
+            const bool isMatrix = c.precision == Precision::f32 && !c.advancedLayout() && !c.inplace &&
+                                  c.shape.size() + (c.batch > 1 ? 1 : 0) <= 2;
+            if (takesAnyLayout || isMatrix) {
+                _jobs.push_back({c, accuracyOnly});
+            }
+        }
+    }
+
+    /// Adds the sequences that go furthest, for each sort of transform, since a library may offer only one.
+    void addLongSequences() {
+        constexpr Index over1024 = 1100;
+        constexpr Index over4096 = 4200;
+        for (const Kind kind : {Kind::c2c, Kind::r2c, Kind::c2r}) {
+            for (const Precision precision : {Precision::f32, Precision::f64}) {
+                for (const std::size_t rank : {1, 2}) {
+                    const auto name = fmt::format("{} {} {}", nameOf(kind), nameOf(precision), rank);
+                    const bool isCommonest = kind == Kind::c2c && precision == Precision::f32 && rank == 1;
+                    const bool isCommon = (precision == Precision::f32) && (rank == 1 || kind == Kind::r2c);
+                    const Index times = isCommonest ? over4096 : over1024;
+                    add("long life " + name, {0, 1, 2}, sequenceOnly,
+                        [&] { return properties::drawLongLife(_api, kind, precision, rank, times); });
+                    add("crowd " + name, {0, isCommon ? 1 : 0, 1}, sequenceOnly,
+                        [&] { return properties::drawCrowd(_api, kind, precision, rank, times); });
+                }
+            }
+        }
+    }
+
     std::vector<Job> take() { return std::move(_jobs); }
 
 private:
@@ -131,11 +181,15 @@ private:
             [=] { return properties::chance(30) ? properties::drawWithLayout(small) : properties::drawPacked(small); });
         add("inputs", {20, 300, 1000}, accuracyOnly,
             [=] { return properties::withDrawnInput(properties::drawPacked(small)); });
-        add("layouts", {40, 700, 23000}, withBatches, [=] { return properties::drawWithLayout(small); });
+        add("extreme inputs", {6, 150, 600}, accuracyOnly,
+            [=] { return properties::withExtremeInput(properties::drawPacked(small)); });
+        add("layouts", {40, 700, 23000}, withLayouts, [=] { return properties::drawWithLayout(small); });
         if (_api == Api::cufft) {
             add("16-bit", {16, 300, 2000}, withBatches, [=] { return properties::draw16Bit(usual); });
             add("16-bit inputs", {4, 60, 300}, bothWays,
                 [=] { return properties::withDrawnInput(properties::draw16Bit(usual)); });
+            add("16-bit extreme inputs", {2, 40, 200}, accuracyOnly,
+                [=] { return properties::withExtremeInput(properties::draw16Bit(small)); });
             add("16-bit laws", {2, 30, 100}, properties::propertyNames(), [=] { return properties::draw16Bit(small); });
             add("16-bit refusals", {2, 60, 300}, accuracyOnly, [=] { return properties::drawIllegal16Bit(small); });
             add("variants", {20, 300, 1000}, accuracyOnly, [=] { return properties::drawCufftVariant(small); });
@@ -152,6 +206,8 @@ private:
         add("dft flags", {20, 1500, 6000}, accuracyOnly, [=] { return draw(small); });
         add("dft laws", {12, 200, 600}, properties::propertyNames(), [=] { return draw(small); });
         add("dft inputs", {10, 200, 600}, accuracyOnly, [=] { return properties::withDrawnInput(draw(small)); });
+        add("dft extreme inputs", {6, 100, 300}, accuracyOnly,
+            [=] { return properties::withExtremeInput(draw(small)); });
         if (cuda) {
             add("products", {12, 400, 1500}, accuracyOnly, [=] { return properties::drawSpectrumProduct(usual); });
             add("convolutions", {10, 300, 1000}, accuracyOnly, [=] { return properties::drawConvolution(usual); });
@@ -204,6 +260,8 @@ std::vector<Job> tierJobs(Tier tier, Api api, std::uint64_t seed) {
     builder.addDrawn();
     builder.addSweeps();
     builder.addExtremes();
+    builder.addLandmarks();
+    builder.addLongSequences();
     return builder.take();
 }
 

@@ -31,12 +31,15 @@ void assignLayers(const std::vector<Result*>& failures, const backends::BackendD
     std::vector<Result*> blamed;
     for (Result* result : failures) {
         const properties::Check& check = fixtures::checkOf(*result);
-        if (!check.isProperty() || !check.runsTransforms) {
+        // One transform of cuFFT says nothing of a failure that needs other steps, or chance.
+        const bool isOfOneCase =
+            !parseCase(result->caseText).isSequence() && result->recurrence <= Recurrence::confirmed;
+        if (!check.isProperty() || !check.runsTransforms || !isOfOneCase) {
             continue;
         }
         blamed.push_back(result);
         for (const Case& equivalent : cufftEquivalents(parseCase(result->caseText))) {
-            const bool same = check.runsOn(*cufft.descriptor) && check.appliesTo(equivalent);
+            const bool same = check.runsOn(*cufft.descriptor) && check.covers(equivalent);
             jobs.push_back({equivalent, {same ? check.name : "accuracy"}});
             owners.push_back(result);
         }

@@ -11,16 +11,10 @@ namespace {
 
 constexpr std::size_t mostTries = 20000;
 constexpr double mostSeconds = 60;
-/// Tries at a hang can have a short timeout, since they run one at a time on an idle machine.
-constexpr double secondsToSeeAHang = 5;
 /// This many cases are tried side by side. It is not the pool's size, so that the outcome is the same for any --jobs.
 constexpr std::size_t triesAtOnce = 48;
 
 } // namespace
-
-Shrinker::Failure Shrinker::failureOf(const Result& result) {
-    return isFailure(result.status) ? Failure({result.findings.front().symptom, result.fixture}) : std::nullopt;
-}
 
 bool Shrinker::isAllowanceSpent() const {
     return _tried.size() >= mostTries || _clock.seconds() > mostSeconds || interrupted();
@@ -31,7 +25,8 @@ void Shrinker::shrinkFailures(const std::vector<Result*>& failures) {
     using Sort = std::tuple<Failure, Kind, bool>;
     std::map<Sort, std::multimap<Index, Result*>> bySize;
     for (Result* result : failures) {
-        if (fixtures::checkOf(*result).isProperty()) {
+        // What comes and goes has no smallest case.
+        if (fixtures::checkOf(*result).isProperty() && !result->rate) {
             const Case c = parseCase(result->caseText);
             bySize[{failureOf(*result), c.kind, is16Bit(c.precision)}].emplace(c.elements(), result);
         }
@@ -63,10 +58,11 @@ Case Shrinker::shrink(Case c, const std::string& property, const Failure& failur
 std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, const std::string& property,
                                            const Failure& failure) {
     const auto keyFor = [&](const Case& c) { return std::pair(property, caseText(c)); };
-    const auto applies = fixtures::checkNamed(property).appliesTo;
+    const auto applies = [&](const Case& c) { return fixtures::checkNamed(property).covers(c); };
     // Each hang costs two timeouts, so none is tried that may not be needed.
-    const bool hangs = failure->first == Symptom::timeout;
-    const std::size_t atOnce = hangs ? 1 : triesAtOnce;
+    const bool hangs = isHang(failure);
+    const bool needsFresh = std::any_of(candidates.begin(), candidates.end(), [](auto& c) { return c.isSequence(); });
+    const std::size_t atOnce = hangs || needsFresh ? 1 : triesAtOnce;
     for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
         if (!applies(*candidate)) {
             continue;
@@ -75,7 +71,7 @@ std::optional<Case> Shrinker::firstFailing(const std::vector<Case>& candidates, 
             std::vector<Job> jobs;
             for (auto next = candidate; next != candidates.end() && jobs.size() < atOnce; ++next) {
                 if (applies(*next) && _tried.count(keyFor(*next)) == 0) {
-                    jobs.push_back({*next, {property}});
+                    jobs.push_back({*next, {property}, false, needsFresh});
                     jobs.back().baseTimeoutSeconds = hangs ? secondsToSeeAHang : jobs.back().baseTimeoutSeconds;
                 }
             }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/pool/pool.hpp"
+#include "runner/triage/failure.hpp"
 
 namespace fftcheck::runner {
 
@@ -12,13 +13,10 @@ public:
 
     /// Sets `shrunk` on failures, the smallest first, until the run's allowance of tries or time is spent.
     void shrinkFailures(const std::vector<Result*>& failures);
+    /// Returns the smallest case that fails so. Each try at a sequence gets a fresh worker.
+    Case shrink(Case c, const std::string& property, const Failure& failure);
 
 private:
-    /// A failure is the symptom that makes a result fail, and the fixture that it is a regression of.
-    using Failure = std::optional<std::pair<Symptom, std::string>>;
-
-    static Failure failureOf(const Result& result);
-    Case shrink(Case c, const std::string& property, const Failure& failure);
     std::optional<Case> firstFailing(const std::vector<Case>& candidates, const std::string& property,
                                      const Failure& failure);
     bool isAllowanceSpent() const;

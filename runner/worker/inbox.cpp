@@ -8,7 +8,9 @@ void Inbox::receiveAll(LineChannel parent) {
     while (parent.receive()) {
         while (const auto line = parent.takeLine()) {
             const Job job = decodeJob(*line);
-            const auto trial = std::make_shared<properties::Trial>(_backend, job.subject, _exclusive);
+            const auto trial =
+                std::make_shared<properties::Trial>(_backend, job.subject, _exclusive && job.part != Job::Part::shared);
+            trial->onlyUnsharedPart = job.part == Job::Part::unshared;
             put({job.checks, trial, job.soakSeconds});
             if (isWorthPreparing(job)) {
                 trial->prepare();

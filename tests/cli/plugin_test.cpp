@@ -19,7 +19,7 @@ protected:
 
 TEST_F(Plugin, ARightOneOfVersionOnePassesEveryProperty) {
     EXPECT_EQ(check("'c2c 15 batch=3 istride=2 odist=20 ooffset=1' 'c2c 16 inverse batch=2'"), 0) << out;
-    EXPECT_EQ(report()["summary"]["pass"], 24);
+    EXPECT_EQ(report()["summary"]["pass"], 29);
     EXPECT_EQ(report()["environment"]["backends"]["./mine.so"]["library"], "direct DFT");
 }
 

@@ -8,13 +8,17 @@ namespace {
 
 /// As on a GPU, an illegal address spoils everything that the process does afterwards.
 std::atomic<bool> faulted;
+std::atomic<int> livePlans;
 
 class MutantPlan final : public backends::Plan {
 public:
     MutantPlan(backends::Backend& correct, const Mutant& mutant, const Case& c)
-        : _correct(correct), _mutant(mutant), _case(c), _workSize(correct.plan(c)->workSize()) {}
+        : _correct(correct), _mutant(mutant), _case(c), _workSize(correct.plan(c)->workSize()) {
+        ++livePlans;
+    }
 
     ~MutantPlan() override {
+        --livePlans;
         if (_mutant.crashesWhenDestroyed) {
             std::abort();
         }
@@ -23,7 +27,8 @@ public:
     void execute(const backends::Operands& operands) override {
         const auto runAs = [&](const Case& c) { _correct.plan(c)->execute(operands); };
         try {
-            _mutant.execute({_case, operands, _executions++, _work, _workSize, _memo, runAs});
+            _mutant.execute(
+                {_case, operands, _executions++, _work, _workSize, _memo, runAs, livePlans, _planningThread});
         } catch (const backends::LibraryError& error) {
             faulted = faulted || error.code == 700;
             throw;
@@ -40,6 +45,7 @@ private:
     std::byte* _work = nullptr;
     int _executions = 0;
     Array _memo;
+    std::thread::id _planningThread = std::this_thread::get_id();
 };
 
 class MutantBackend final : public backends::Backend, private backends::Shifter {
@@ -53,6 +59,8 @@ public:
     std::string stickyError() override { return faulted ? "error 700" : ""; }
     bool memoryMayBeShort(const Case& c) override { return c.points() == lengthThatFillsMemory; }
     backends::Meter* meter() override { return _correct.meter(); }
+    backends::Copier* copier() override { return _correct.copier(); }
+    backends::Fences* fences() override { return _correct.fences(); }
     backends::Shifter* shifter() override { return _mutant.name == shiftMutant ? this : _correct.shifter(); }
 
     std::unique_ptr<backends::Plan> plan(const Case& c) override {

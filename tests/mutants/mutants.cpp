@@ -7,6 +7,8 @@
 #include <atomic>
 #include <csignal>
 #include <cstring>
+#include <map>
+#include <mutex>
 #include <thread>
 
 namespace fftcheck {
@@ -76,6 +78,35 @@ void leak(Run e) {
 void pairMembers(Run e) {
     const Index size = outputLayout(e.c).count() / e.c.batch;
     thenChange(e, [&](Index i, const Array& y) { return y[i] + 0.0L * y[(i + size) % y.size()].real(); });
+}
+
+/// Reads the byte after the input, and ignores it.
+void readPastInput(Run e) {
+    const Layout in = inputLayout(e.c);
+    [[maybe_unused]] const volatile std::byte ignored = e.at.in[in.extentBytes() - in.offsetBytes()];
+    e.run();
+}
+
+/// Takes the first shape that it saw with as many points, as a cache of plans with too short a key would.
+void useCachedShape(Run e) {
+    static std::mutex mutex;
+    static std::map<Index, Shape> shapes;
+    const std::lock_guard lock(mutex);
+    runChanged(e, [](Case& c) { c.shape = shapes.try_emplace(c.points(), c.shape).first->second; });
+}
+
+/// Flips the lowest bit of the output in every 97th execution of the process.
+void flipNowAndThen(Run e) {
+    static std::atomic<int> executions;
+    e.run();
+    *e.at.out ^= std::byte(++executions % 97 == 0 ? 1 : 0);
+}
+
+/// Goes wrong if the largest number in the input passes the test.
+void failOnInput(Run e, bool (*test)(long double largest)) {
+    const Array x = e.input();
+    const bool fails = test(deviationOf(x, x).peak);
+    thenChange(e, [&](Index i, const Array& y) { return fails && i == 0 ? 2.0L * y[i] + 1e-30L : y[i]; });
 }
 
 Index length(const Case& c) { return c.shape.back(); }
@@ -158,6 +189,19 @@ const std::vector<Mutant>& mutants() {
         {"crash-at-length-one", WHEN(c.points() == 1 && is16Bit(c.precision) && c.advancedLayout()), crash, S::crash},
         {"crash-in-destroy", WHEN(c.in.stride == 5 && rank(c, 1)), DO(e.run()), S::crash, true},
         {"memory-leaked", WHEN(is(c, SizeClass::largeFactor)), leak, S::leak},
+        {"worn-out-plan", WHEN(true), DO(scaleBy(e, e.earlier >= 1000 ? 2 : 1)), S::wrongValues},
+        {"too-many-plans", WHEN(true), DO(scaleBy(e, e.livePlans > 4096 ? 2 : 1)), S::wrongValues},
+        {"plan-tied-to-its-thread", WHEN(c.kind == Kind::r2c),
+         DO(scaleBy(e, e.planningThread == std::this_thread::get_id() ? 1 : 0)), S::wrongValues},
+        {"plan-cached-by-area", WHEN(c.kind == Kind::c2c && rank(c, 2) && !c.advancedLayout()), useCachedShape, S::wrongValues},
+        {"bit-flipped-now-and-then", WHEN(c.precision == Precision::f32), flipNowAndThen, S::secondExecution},
+        {"batch-past-the-grid", WHEN(c.batch > 65535), AS(c.batch = 65535), S::wrongValues},
+        {"zero-input-not-zero", WHEN(true), DO(failOnInput(e, [](long double x) { return x == 0; })), S::wrongValues},
+        {"denormal-input-wrong", WHEN(c.precision == Precision::f64),
+         DO(failOnInput(e, [](long double x) { return x > 0 && x < 1e-307L; })), S::wrongValues},
+        {"huge-input-wrong", WHEN(c.precision == Precision::f64), DO(failOnInput(e, [](long double x) { return x > 1e300L; })), S::wrongValues},
+        {"one-audio-rate", WHEN(c.kind == Kind::r2c && length(c) == 44100), nudgeLastBin, S::wrongValues},
+        {"read-past-the-input", WHEN(c.kind == Kind::r2c && is(c, SizeClass::smooth)), readPastInput, S::crash},
         {shiftMutant, WHEN(false), nullptr, S::wrongValues},
     };
     return all;
@@ -178,6 +222,8 @@ const std::vector<Mutant>& plantedFaults() {
         {"later-rows-wrong", WHEN(c.inplace && !c.advancedLayout()), EACH(i < bins(e.c) ? y[i] : y[i - bins(e.c)]), Symptom::wrongValues},
         {"padding-cleared", WHEN(c.kind == Kind::c2r && c.out.dist), DO(writeAt(e, e.at.out + length(e.c) * 4)), Symptom::gapWrite},
         {"divided-by-batch", WHEN(c.scale), DO(scaleBy(e, 1.0L / e.c.batch)), Symptom::wrongValues},
+        {"worn-at-100", WHEN(true), DO(scaleBy(e, e.earlier >= 99 ? 2 : 1)), Symptom::wrongValues},
+        {"crowded-at-50", WHEN(true), DO(scaleBy(e, e.livePlans >= 50 ? 2 : 1)), Symptom::wrongValues},
         {"sticky", WHEN(length(c) % 7 == 0), [](Run) { throw backends::LibraryError("execute", 700, "illegal address"); }, Symptom::gpuFault},
     };
     return all;

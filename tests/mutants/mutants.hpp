@@ -3,6 +3,8 @@
 #include "backends/interface/backend.hpp"
 #include "core/case/layout.hpp"
 
+#include <thread>
+
 namespace fftcheck {
 
 /// An execution puts one call of a correct plan in a mutant's hands.
@@ -17,6 +19,9 @@ struct Execution {
     Array& memo;
     /// Executes correctly what the given case describes, on these buffers.
     std::function<void(const Case&)> runAs;
+    /// This counts the plans that are alive, of those that the mutant affects.
+    int livePlans;
+    std::thread::id planningThread;
 
     void run() const { runAs(c); }
     Array input() const { return inputLayout(c).gather(at.in - inputLayout(c).offsetBytes()); }

@@ -11,7 +11,8 @@
 namespace fftcheck {
 namespace {
 
-constexpr Index mostElementsForMutants = 1 << 17;
+/// This takes in the shortest transforms whose batch is past 16 bits.
+constexpr Index mostElementsForMutants = (1 << 17) + 2;
 
 const std::vector<fixtures::Fixture>& shippedFixtures() {
     static const auto all = [] {

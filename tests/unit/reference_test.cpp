@@ -142,7 +142,7 @@ TEST(Signals, AreNeverEmptyAndKeepF16Finite) {
     for (const auto& input : namesOf(Input{})) {
         const Case c = parseCase("c2r f16 256x512 input=" + input);
         const Array y = reference::rightTransform(c, reference::makeInput(c));
-        EXPECT_GT(rmsOf(y), 0) << input;
+        EXPECT_EQ(rmsOf(y) > 0, input != "zero") << input;
         EXPECT_LT(deviationOf(y, y).peak, largestHalf) << input;
     }
 }

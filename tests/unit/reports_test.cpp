@@ -83,6 +83,8 @@ TEST(ResultList, GivesBackEveryMemberInTheOrderAsked) {
         "example",
         "fixture",
         "shrunk",
+        Recurrence::intermittent,
+        0.125,
         "layer",
         true,
         true,

@@ -108,7 +108,7 @@ void conclude(const Question& question, const releases::ReleaseTable& table, con
 
 ExitStatus affectsCommand(const Arguments& arguments) {
     const runner::RunOptions options = sharedOptions(arguments);
-    const CaseList cases = casesOf(arguments);
+    const CaseList cases = transformsOf(arguments);
     if (cases.empty()) {
         throw BadInput("no case: expected one such as \"r2c f32 301x301\", or --file");
     }

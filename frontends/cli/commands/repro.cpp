@@ -1,3 +1,5 @@
+#include "core/case/case_text.hpp"
+#include "core/case/sequence.hpp"
 #include "core/support/text_file.hpp"
 #include "frontends/cli/commands.hpp"
 #include "frontends/cli/settings.hpp"
@@ -25,13 +27,16 @@ properties::Reproduction reproductionOf(const Strings& only) {
 } // namespace
 
 ExitStatus reproCommand(const Arguments& arguments) {
-    const Case c = onlyCaseOf(arguments);
+    const Case given = parseCase(join(arguments.operands, " "));
+    const properties::Reproduction reproduction = reproductionOf(arguments.only);
+    const Case c =
+        reproduction == properties::Reproduction::sequence && given.hasRightAnswer() ? asSequence(given) : given;
     const std::string backend = arguments.backends.empty() ? "cufft" : arguments.backends.back();
     if (const auto why = reports::whyNoReproducer(c, backend); !why.empty()) {
         throw BadInput(why);
     }
     const reports::Reproducer made =
-        reports::makeReproducer(c, backend, reproductionOf(arguments.only) == properties::Reproduction::crossTalk);
+        reports::makeReproducer(c, backend, reproduction == properties::Reproduction::crossTalk);
     if (arguments.out.empty()) {
         fmt::print("{}", made.source);
         return ExitStatus::conforms;

@@ -20,7 +20,7 @@ ExitStatus soakCommand(const Arguments& given) {
     if (soak.allDevices) {
         arguments.device.clear();
     }
-    const CaseList named = casesOf(arguments);
+    const CaseList named = transformsOf(arguments);
     runner::RunOptions options = sharedOptions(arguments);
     const auto backends = backendsToMeasure(options);
     options.cases = soak.casesAreNamed ? named : runner::defaultSoakCases(backends.front().descriptor->onGpu);

@@ -1,0 +1,186 @@
+#include "core/case/sequence.hpp"
+
+#include "properties/harness/lasting_thread.hpp"
+#include "properties/harness/witness.hpp"
+#include "properties/laws/law.hpp"
+
+namespace fftcheck::properties {
+namespace {
+
+using Change = backends::Plan::Change;
+
+/// This holds the plan of one step and its copies, which take turns in one set of buffers.
+class PlansOfCase {
+public:
+    PlansOfCase(Trial& trial, const Case& c) : _trial(trial), _harness(trial.harnessFor(c)), _witness(trial, c) {}
+
+    void perform(const Step& step, const std::string& where) {
+        if (step.action == Action::copy) {
+            for (Index i = 0; i < step.times; ++i) {
+                _copies.push_back(planIfOffered(_trial.backend, _harness.subject()));
+                withPlan(_copies.size(), [&] { execute(_witness, _copies.size(), where); });
+            }
+        } else if (step.action == Action::reverse) {
+            executeReversed(where);
+        } else {
+            changeBuffers(step.action);
+            for (std::size_t copy = 0; copy <= _copies.size(); ++copy) {
+                withPlan(copy, [&] {
+                    changePlan(step.action);
+                    for (Index i = 0; i < step.times; ++i) {
+                        execute(_witness, copy, where);
+                    }
+                });
+            }
+        }
+        _witness.endStep();
+    }
+
+    void forgetBits() { _witness.forgetBits(); }
+
+private:
+    /// Puts that copy in the harness for the time of `use`. Copy 0 is the first plan.
+    void withPlan(std::size_t copy, const std::function<void()>& use) {
+        if (copy == 0) {
+            return use();
+        }
+        _harness.exchangePlan(_copies[copy - 1]);
+        use();
+        _harness.exchangePlan(_copies[copy - 1]);
+    }
+
+    void execute(Witness& witness, std::size_t copy, const std::string& where) {
+        witness.checkExecution(_harness, copy, where);
+        _trial.showSignOfLife();
+    }
+
+    void changeBuffers(Action action) {
+        if (action == Action::move) {
+            _harness.moveToOtherBuffers();
+        } else if (action == Action::work) {
+            _harness.attachNewWorkArea();
+        }
+        if (action == Action::move || action == Action::work || action == Action::stream) {
+            forgetBits();
+        }
+    }
+
+    void changePlan(Action action) {
+        static const std::map<Action, Change> changes{{Action::stream, Change::newStream},
+                                                      {Action::fail, Change::failedCall},
+                                                      {Action::queue, Change::busyStream}};
+        if (const auto found = changes.find(action); found != changes.end()) {
+            _harness.plan().change(found->second);
+        }
+    }
+
+    /// Where a plan has only one direction, the way back gets a plan of its own for this step.
+    void executeReversed(const std::string& where) {
+        Case back = _harness.subject();
+        if (back.kind == Kind::c2c && _harness.plan().change(Change::otherDirection)) {
+            back.inverse = !back.inverse;
+            Witness witness(_trial, back);
+            execute(witness, 0, where + " reversed");
+            _harness.plan().change(Change::otherDirection);
+        } else if (back.isTransform() && _trial.backend.contract(reversedCase(back)).inexpressible.empty()) {
+            PlansOfCase(_trial, reversedCase(back)).perform({Action::run}, where + " reversed");
+        }
+    }
+
+    Trial& _trial;
+    Harness _harness;
+    std::vector<std::unique_ptr<backends::Plan>> _copies;
+    Witness _witness;
+};
+
+class SequencePlayer {
+public:
+    explicit SequencePlayer(Trial& trial) : _trial(trial) {}
+
+    void play(const Sequence& steps) {
+        for (std::size_t i = 0; i < steps.size(); ++i) {
+            if (steps[i].action == Action::thread) {
+                switchTo(steps[i].thread);
+            } else {
+                onChosenThread([&] { perform(steps[i], i + 1); });
+            }
+        }
+        if (!_executedAny) {
+            std::rethrow_exception(_declined);
+        }
+    }
+
+private:
+    void switchTo(Thread thread) {
+        _thread = thread;
+        for (const auto& plans : _plans) {
+            if (plans) {
+                plans->forgetBits();
+            }
+        }
+    }
+
+    void onChosenThread(const std::function<void()>& work) {
+        const auto enterAndWork = [&] {
+            _trial.backend.enterThread();
+            work();
+        };
+        if (_thread == Thread::main) {
+            work();
+        } else if (_thread == Thread::fresh) {
+            LastingThread().run(enterAndWork);
+        } else {
+            (_oldThread ? *_oldThread : _oldThread.emplace()).run(enterAndWork);
+        }
+    }
+
+    /// A plan that the backend does not offer is left out, with every step that acts on it.
+    void perform(const Step& step, std::size_t number) {
+        if (step.action == Action::plan) {
+            _plans.emplace_back();
+        }
+        const std::size_t plan = step.action == Action::plan ? _plans.size() : step.plan;
+        std::unique_ptr<PlansOfCase>& plans = _plans[plan - 1];
+        try {
+            if (step.action == Action::plan) {
+                plans = std::make_unique<PlansOfCase>(_trial, step.subject);
+            } else if (step.action == Action::destroy) {
+                plans.reset();
+            }
+            if (plans) {
+                plans->perform(step, fmt::format("step {}, plan {}", number, plan));
+                _executedAny = true;
+            }
+        } catch (const NotChecked&) {
+            _declined = std::current_exception();
+            plans.reset();
+        }
+    }
+
+    Trial& _trial;
+    std::optional<LastingThread> _oldThread;
+    std::vector<std::unique_ptr<PlansOfCase>> _plans;
+    Thread _thread = Thread::main;
+    bool _executedAny = false;
+    std::exception_ptr _declined;
+};
+
+void checkSequence(Trial& trial) {
+    trial.release();
+    SequencePlayer(trial).play(stepsOf(asSequence(trial.subject)));
+}
+
+} // namespace
+
+Check sequence() {
+    Check property(sequenceCheckName, "plans stay right through many executions, copies, buffers and threads",
+                   checkSequence);
+    property.appliesTo = lawsApplyTo;
+    property.takesSequences = true;
+    property.memory.plans = 3;
+    property.memory.hostArrays = 10;
+    property.reproduction = Reproduction::sequence;
+    return property;
+}
+
+} // namespace fftcheck::properties

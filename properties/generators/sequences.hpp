@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/case/case_options.hpp"
+#include "properties/generators/sizes.hpp"
+
+namespace fftcheck::properties {
+
+// These are recipes for a CaseSource. Each returns a case that is a sequence.
+
+/// Draws a few dozen steps on plans of related and equal shapes, with RapidCheck's stateful testing.
+Case drawSequence(Api api);
+/// Draws a short transform of that sort, and executes its plan `executions` times.
+Case drawLongLife(Api api, Kind kind, Precision precision, std::size_t rank, Index executions);
+/// Draws a short transform of that sort, keeps `copies` more plans of it alive, and executes each twice.
+Case drawCrowd(Api api, Kind kind, Precision precision, std::size_t rank, Index copies);
+
+} // namespace fftcheck::properties

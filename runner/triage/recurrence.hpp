@@ -1,0 +1,12 @@
+#pragma once
+
+#include "fixtures/fixture.hpp"
+#include "runner/pool/pool.hpp"
+
+namespace fftcheck::runner {
+
+/// Tries failures again in fresh workers, the smallest first, until the allowance of time is spent. It sets each one's
+/// `recurrence`, and makes `shrunk` a case or a sequence that has failed in a fresh worker, or else empty.
+void findRecurrences(const std::vector<Result*>& failures, Pool& pool, const std::vector<fixtures::Fixture>& fixtures);
+
+} // namespace fftcheck::runner
