@@ -100,10 +100,12 @@ enum class Scenario {
     manyLengths,
     behindEarlierWork,
     ownContext,
+    nullBuffers,
     optimalSize
 };
 FFTCHECK_NAMES(Scenario, "impossible-plans", "exec-without-plan", "plan-during-capture", "misaligned-work-area",
-               "replan-after-shortage", "many-lengths", "behind-earlier-work", "own-context", "optimal-size")
+               "replan-after-shortage", "many-lengths", "behind-earlier-work", "own-context", "null-buffers",
+               "optimal-size")
 
 /// Says whether the scenario fills the GPU's memory, or judges small changes in it.
 inline bool needsGpusOwnMemory(Scenario scenario) {

@@ -67,11 +67,12 @@ bool CufftPlan::change(Change what) {
 }
 
 void CufftPlan::makeCallsThatFail() {
-    // The `refusal` property judges the codes. Here only what happens afterwards counts.
-    int fourAxes[] = {2, 2, 2, 2};
-    CufftHandle other(_api);
-    _api.cufftPlanMany(other.address(), 4, fourAxes, nullptr, 1, 0, nullptr, 1, 0, _request.type(), 1);
-    _api.cufftXtExec(_handle.get(), nullptr, nullptr, _case.isInverse() ? CUFFT_INVERSE : CUFFT_FORWARD);
+    // The `refusal` property judges the codes. Executing on null buffers would fault the GPU, and has a scenario.
+    int lengths[] = {2, 2, 2, 2};
+    for (const auto& [rank, batch] : {std::pair{4, 1}, {1, -1}}) {
+        CufftHandle other(_api);
+        _api.cufftPlanMany(other.address(), rank, lengths, nullptr, 1, 0, nullptr, 1, 0, _request.type(), batch);
+    }
 }
 
 DeviceMemory CufftPlan::holdBackInput(const backends::Operands& operands) {

@@ -93,6 +93,13 @@ void misalignedWorkArea(const CufftApi& api, const Case& c, Result& result) {
     CUDA_CALL(cudaStreamSynchronize, nullptr);
 }
 
+/// A refusal is the right answer, and a sticky fault is the defect.
+void nullBuffers(const CufftApi& api, const Case& c, Result& result) {
+    CufftPlan plan(api, c);
+    attempt(result, "executing on null buffers", [&] { plan.execute({}); });
+    CUDA_CALL(cudaStreamSynchronize, nullptr);
+}
+
 void replanAfterShortage(const CufftApi& api, const Case& c, Result& result) {
     CufftRequest request(api, c);
     const Index needed = request.estimate().refined;
@@ -213,6 +220,7 @@ bool CufftScenarios::play(backends::Scenario scenario, const Case& c, Result& re
         {backends::Scenario::replanAfterShortage, replanAfterShortage},
         {backends::Scenario::manyLengths, manyLengths},
         {backends::Scenario::behindEarlierWork, behindEarlierWork},
+        {backends::Scenario::nullBuffers, nullBuffers},
         {backends::Scenario::ownContext, ownContext}};
     const auto found = scenarios.find(scenario);
     if (found != scenarios.end()) {

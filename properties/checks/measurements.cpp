@@ -36,7 +36,11 @@ FirstCall timeFirstCall(Trial& trial) {
     Harness& harness = trial.harness();
     harness.load(trial.input());
     first.execution = secondsTaken([&] { harness.execute(); });
-    trial.expectRight(harness.collect(trial.input(), trial.result));
+    const Array output = harness.collect(trial.input(), trial.result);
+    first.digest = output.digest();
+    if (!trial.onlyUnsharedPart) {
+        trial.expectRight(output);
+    }
     return first;
 }
 
@@ -64,7 +68,9 @@ void measureTime(Trial& trial) {
     const double replan = secondsTaken([&] { planIfOffered(trial.backend, trial.subject); });
     const auto steady = timeSteadyCalls(trial.harness(), trial.input());
     Array output = trial.harness().collect(trial.input(), trial.result);
-    trial.expectRight(output, Symptom::secondExecution);
+    if (output.digest() != first.digest) {
+        trial.expectRight(output, Symptom::secondExecution);
+    }
     if (isFailure(trial.result.status)) {
         return;
     }

@@ -11,10 +11,11 @@ void measureMemory(Trial& trial);
 /// Gives no figures for a wrong result.
 void measureTime(Trial& trial);
 
-/// Both times are in seconds.
+/// Both times are in seconds, and the digest is the output's.
 struct FirstCall {
     double plan;
     double execution;
+    std::uint64_t digest;
 };
 /// Plans and runs the subject, which must not have run yet, and checks the result.
 FirstCall timeFirstCall(Trial& trial);

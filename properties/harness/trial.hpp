@@ -20,7 +20,7 @@ public:
     const Case subject;
     /// Nothing else uses the GPU, so its free memory and its clock can be judged.
     const bool exclusive;
-    /// An earlier trial has made the part of the check that may share the GPU.
+    /// Another trial holds the case to the reference, so that this one has the GPU to itself for less long.
     bool onlyUnsharedPart = false;
     /// The backend took this long to start in this process.
     double startSeconds = 0;

@@ -37,8 +37,9 @@ std::string cufftChangeCode(Action action) {
         {Action::stream, "CHECK(cudaStreamCreate(&p.stream) || cufftSetStream(p.plan, p.stream)); "},
         {Action::work, "size_t bytes = 0; CHECK(cufftGetSize(p.plan, &bytes) || cufftSetWorkArea(p.plan, "
                        "allocate(bytes / sizeof(Scalar) + 1))); "},
-        {Action::fail, "cufftHandle other; int n[] = {2, 2, 2, 2}; cufftPlanMany(&other, 4, n, nullptr, 1, 0, nullptr, "
-                       "1, 0, CUFFT_C2C, 1); cufftXtExec(p.plan, nullptr, nullptr, CUFFT_FORWARD); "}};
+        {Action::fail,
+         "cufftHandle other; int n[] = {2, 2, 2, 2}; cufftPlanMany(&other, 4, n, nullptr, 1, 0, nullptr, 1, 0, "
+         "CUFFT_C2C, 1); cufftPlanMany(&other, 1, n, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C, -1); "}};
     const auto found = changes.find(action);
     return found == changes.end() ? "" : found->second;
 }

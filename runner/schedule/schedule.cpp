@@ -69,12 +69,13 @@ void Schedule::add(Job job, std::vector<Job>& jobs, Repeats repeats) {
             (ownsGpu() && check.needsWholeGpu && !check.hasSharedPart ? apart : together).push_back(name);
         }
     }
-    for (const Strings* checks : {&together, &apart}) {
-        if (!checks->empty()) {
-            job.checks = *checks;
-            job.part = ownsGpu() && checks == &together ? Job::Part::shared : Job::Part::whole;
-            jobs.push_back(job);
-        }
+    if (!together.empty()) {
+        Job& shared = jobs.emplace_back(job);
+        shared.checks = together;
+        shared.part = ownsGpu() ? Job::Part::shared : Job::Part::whole;
+    }
+    if (!apart.empty()) {
+        jobs.emplace_back(job).checks = apart;
     }
 }
 
@@ -82,7 +83,9 @@ void Schedule::addWithTiming(const Job& job, std::vector<Job>& jobs, Repeats rep
     add(job, jobs, repeats);
     // The timing is recorded for the `compare` command.
     if (_options.tier && ownsGpu() && job.required && job.subject.hasRightAnswer()) {
-        add({job.subject, {fixtures::timeMeasurement().name}}, jobs, repeats);
+        Job timing{job.subject, {fixtures::timeMeasurement().name}};
+        timing.part = Job::Part::unshared; // The case's properties hold it to the reference, while they share the GPU.
+        add(timing, jobs, repeats);
     }
 }
 

@@ -190,7 +190,7 @@ const std::vector<Mutant>& mutants() {
         {"crash-in-destroy", WHEN(c.in.stride == 5 && rank(c, 1)), DO(e.run()), S::crash, true},
         {"memory-leaked", WHEN(is(c, SizeClass::largeFactor)), leak, S::leak},
         {"worn-out-plan", WHEN(true), DO(scaleBy(e, e.earlier >= 1000 ? 2 : 1)), S::wrongValues},
-        {"too-many-plans", WHEN(true), DO(scaleBy(e, e.livePlans > 4096 ? 2 : 1)), S::wrongValues},
+        {"too-many-plans", WHEN(c.kind == Kind::c2c && rank(c, 1) && isPowerOfTwo(c.points())), DO(scaleBy(e, e.livePlans > 4096 ? 2 : 1)), S::wrongValues},
         {"plan-tied-to-its-thread", WHEN(c.kind == Kind::r2c),
          DO(scaleBy(e, e.planningThread == std::this_thread::get_id() ? 1 : 0)), S::wrongValues},
         {"plan-cached-by-area", WHEN(c.kind == Kind::c2c && rank(c, 2) && !c.advancedLayout()), useCachedShape, S::wrongValues},

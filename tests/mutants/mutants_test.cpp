@@ -1,3 +1,4 @@
+#include "core/case/sequence.hpp"
 #include "fixtures/checks.hpp"
 #include "fixtures/fixture_file.hpp"
 #include "fixtures/matching.hpp"
@@ -40,11 +41,21 @@ Result judgedAs(Result result, const std::string& backend, const std::string& ve
     return result;
 }
 
-/// Runs the standard tier's cases for cuFFT, less the large ones, up to the first failure that no fixture explains.
-std::optional<Result> firstKill() {
+/// Returns the jobs in which the mutant can show, which spares its test the others.
+std::vector<runner::Job> jobsWithin(const Mutant& mutant) {
+    std::vector<runner::Job> jobs = standardJobs();
+    const auto isOutside = [&](const runner::Job& job) {
+        const std::vector<Case> cases = plannedCases(job.subject);
+        return mutant.name != shiftMutant && std::none_of(cases.begin(), cases.end(), mutant.affects);
+    };
+    jobs.erase(std::remove_if(jobs.begin(), jobs.end(), isOutside), jobs.end());
+    return jobs;
+}
+
+/// Runs the jobs up to the first failure that no fixture explains.
+std::optional<Result> firstKill(const std::vector<runner::Job>& jobs) {
     runner::RunOptions options;
     const runner::ChosenBackend backend = runner::describeBackend(FFTCHECK_MUTANT_MODULE);
-    const auto jobs = standardJobs();
 
     options.workers.jobs = 1; // With one worker, the first kill is the same every time.
     std::optional<Result> kill;
@@ -64,7 +75,7 @@ class Mutants : public testing::TestWithParam<std::size_t> {};
 TEST_P(Mutants, DiesInTheStandardTier) {
     const Mutant& mutant = mutants()[GetParam()];
     setenv(mutantVariable, mutant.name.c_str(), 1);
-    const auto kill = firstKill();
+    const auto kill = firstKill(jobsWithin(mutant));
     unsetenv(mutantVariable);
 
     ASSERT_TRUE(kill) << mutant.name << " lived";
@@ -159,7 +170,7 @@ TEST(MutantsUnderFixtures, DieWithinEachPredicate) {
 }
 
 TEST(MutantControl, TheBackendThatTheyDecorateLives) {
-    const auto kill = firstKill();
+    const auto kill = firstKill(standardJobs());
     EXPECT_FALSE(kill) << kill->caseText << ": " << kill->message();
 }
 
