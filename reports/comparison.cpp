@@ -211,7 +211,7 @@ Comparison compareReports(const Report& before, const Report& after) {
         if (const auto match = unmatched.extract(keyOf(result))) {
             const Result later = after.results[match.mapped()];
             comparer.compare(&result, &later);
-        } else if (isOneAfterAnother(parseCase(result.caseText))) {
+        } else if (!result.named && isOneAfterAnother(parseCase(result.caseText))) {
             continue; // It changes with any of the user's cases, and each of those is compared by itself.
         } else if (pairing.isExpectedLater(result)) {
             comparer.compare(&result, nullptr);

@@ -50,8 +50,6 @@ const std::map<std::string, Kind>& doubleKinds() {
     return kinds;
 }
 
-bool hasSteps(std::string_view text) { return text.find(';') != std::string_view::npos; }
-
 /// Reads the kind and the precision, and returns the index of the shape.
 std::size_t parseHead(const Strings& parts, Case& c) {
     const auto doubleKind = doubleKinds().find(parts[0]);
@@ -160,6 +158,8 @@ std::string caseText(const Case& c) {
     }
     return c.isSequence() ? text + "; " + c.laterSteps : text;
 }
+
+bool hasSteps(std::string_view text) { return text.find(';') != std::string_view::npos; }
 
 bool startsCase(std::string_view text) {
     const Strings parts = words(lowercase(text));

@@ -9,6 +9,8 @@ inline namespace core {
 
 /// Returns the canonical form, `KIND PRECISION SHAPE [OPTION...]`, with the defaults left out.
 std::string caseText(const Case& c);
+/// Says whether the text is that of a sequence.
+bool hasSteps(std::string_view text);
 /// Says whether the text's first word is a kind of case, or there is no word.
 bool startsCase(std::string_view text);
 using CaseSink = std::function<void(const Case&)>;

@@ -1,5 +1,6 @@
 #include "core/case/sequence.hpp"
 
+#include "core/case/case_text.hpp"
 #include "properties/harness/lasting_thread.hpp"
 #include "properties/harness/witness.hpp"
 #include "properties/laws/law.hpp"
@@ -36,6 +37,7 @@ public:
         _witness.endStep();
     }
 
+    const Case& subject() const { return _harness.subject(); }
     void forgetBits() { _witness.forgetBits(); }
 
 private:
@@ -74,7 +76,7 @@ private:
         }
     }
 
-    /// Where a plan has only one direction, the way back gets a plan of its own for this step.
+    /// Where a plan has only one direction, the way back gets a plan of its own for this step, if it is offered.
     void executeReversed(const std::string& where) {
         Case back = _harness.subject();
         if (back.kind == Kind::c2c && _harness.plan().change(Change::otherDirection)) {
@@ -82,8 +84,11 @@ private:
             Witness witness(_trial, back);
             execute(witness, 0, where + " reversed");
             _harness.plan().change(Change::otherDirection);
-        } else if (back.isTransform() && _trial.backend.contract(reversedCase(back)).inexpressible.empty()) {
-            PlansOfCase(_trial, reversedCase(back)).perform({Action::run}, where + " reversed");
+        } else if (back.isTransform()) {
+            const backends::Contract contract = _trial.backend.contract(reversedCase(back));
+            if (contract.inexpressible.empty() && contract.mayRefuse.empty()) {
+                PlansOfCase(_trial, reversedCase(back)).perform({Action::run}, where + " reversed");
+            }
         }
     }
 
@@ -105,8 +110,11 @@ public:
                 onChosenThread([&] { perform(steps[i], i + 1); });
             }
         }
-        if (!_executedAny) {
-            std::rethrow_exception(_declined);
+        for (std::size_t plan = 1; plan <= _plans.size(); ++plan) {
+            perform({Action::destroy, static_cast<Index>(plan)}, steps.size());
+        }
+        if (_leftOut) {
+            throw NotChecked(*_leftOut);
         }
     }
 
@@ -134,26 +142,34 @@ private:
         }
     }
 
-    /// A plan that the backend does not offer is left out, with every step that acts on it.
+    /// A plan that the backend does not offer is left out, with every step that acts on it. The others are still
+    /// checked, but the sequence as a whole cannot pass.
     void perform(const Step& step, std::size_t number) {
-        if (step.action == Action::plan) {
-            _plans.emplace_back();
+        const bool isNew = step.action == Action::plan;
+        const std::size_t plan = isNew ? _plans.size() + 1 : step.plan;
+        std::unique_ptr<PlansOfCase>& plans = isNew ? _plans.emplace_back() : _plans[plan - 1];
+        if (!isNew && !plans) {
+            return;
         }
-        const std::size_t plan = step.action == Action::plan ? _plans.size() : step.plan;
-        std::unique_ptr<PlansOfCase>& plans = _plans[plan - 1];
+        const Case c = isNew ? step.subject : plans->subject();
         try {
-            if (step.action == Action::plan) {
-                plans = std::make_unique<PlansOfCase>(_trial, step.subject);
-            } else if (step.action == Action::destroy) {
+            if (isNew) {
+                plans = std::make_unique<PlansOfCase>(_trial, c);
+            } else {
+                _trial.turnTo(c);
+            }
+            if (step.action == Action::destroy) {
                 plans.reset();
-            }
-            if (plans) {
+            } else {
                 plans->perform(step, fmt::format("step {}, plan {}", number, plan));
-                _executedAny = true;
             }
-        } catch (const NotChecked&) {
-            _declined = std::current_exception();
+        } catch (const NotChecked& reason) {
+            const std::string which = _trial.subject.isSequence() ? fmt::format("plan {} was left out: ", plan) : "";
+            _leftOut = _leftOut.value_or(NotChecked(reason.status, which + reason.what(), reason.refused));
             plans.reset();
+        } catch (backends::LibraryError& error) {
+            error.caseText = error.caseText.empty() ? caseText(c) : error.caseText;
+            throw;
         }
     }
 
@@ -161,8 +177,7 @@ private:
     std::optional<LastingThread> _oldThread;
     std::vector<std::unique_ptr<PlansOfCase>> _plans;
     Thread _thread = Thread::main;
-    bool _executedAny = false;
-    std::exception_ptr _declined;
+    std::optional<NotChecked> _leftOut;
 };
 
 void checkSequence(Trial& trial) {

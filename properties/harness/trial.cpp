@@ -80,15 +80,20 @@ Array Trial::runOnce(const Case& other, const Array& values) {
     return run(harness, values);
 }
 
-Harness Trial::harnessFor(const Case& other) {
-    if (const auto text = caseText(other); !contains(result.involved, text)) {
-        result.involved.push_back(text);
-        // Only the new case is told, since a sequence may involve thousands.
-        Result news;
-        news.involved = {text};
-        news.listener = result.listener;
-        news.tellListener();
+void Trial::turnTo(const Case& other) {
+    // Only this case is told, since a sequence may involve thousands.
+    Result news;
+    news.involved = {caseText(other)};
+    if (!contains(result.involved, news.involved[0])) {
+        result.involved.push_back(news.involved[0]);
     }
+    if (result.listener) {
+        result.listener(news);
+    }
+}
+
+Harness Trial::harnessFor(const Case& other) {
+    turnTo(other);
     return {backend, other};
 }
 

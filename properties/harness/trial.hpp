@@ -46,7 +46,9 @@ public:
     /// Executes the subject.
     Array run(const Array& values) { return run(harness(), values); }
     Array run(Harness& harness, const Array& values);
-    /// Plans a related case, and notes it so that a known defect of that case is recognised.
+    /// Notes that the library now works on another case, so that a known defect of that case is recognised.
+    void turnTo(const Case& other);
+    /// Plans a related case, and turns to it.
     Harness harnessFor(const Case& other);
     /// Plans and executes a related case.
     Array runOnce(const Case& other, const Array& values);

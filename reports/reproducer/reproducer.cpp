@@ -76,6 +76,9 @@ std::string whyNoReproducer(const Case& c, const std::string& backend) {
     if ((!c.isTransform() && api != Api::opencvGpu) || (c.cufft.callback != Callback::none && api != Api::cufft)) {
         return lacks(c.isTransform() ? "--backend cufft" : "--backend opencv");
     }
+    if (api == Api::fftw && is16Bit(c.precision)) {
+        return lacks("f32 or f64");
+    }
     if (api == Api::opencvGpu &&
         (c.precision != Precision::f32 || c.shape.size() > 2 || (c.shape.size() > 1 && c.batch > 1))) {
         return lacks("one f32 matrix");

@@ -123,8 +123,12 @@ void Pool::handleTaskLine(Worker& worker, const std::string& line) {
     }
     if (tag == Tag::soFar) {
         handleFindings(worker.tasks.front(), result);
-        // A sequence may be of any length, so its timeout is for the time between two signs of life.
-        worker.sinceCheck = (*_jobs)[worker.tasks.front().job].subject.isSequence() ? Stopwatch() : worker.sinceCheck;
+        if ((*_jobs)[worker.tasks.front().job].subject.isSequence()) {
+            worker.sinceCheck = {}; // It may be of any length, so its timeout is for the time between signs of life.
+            if (result.findings.empty() && result.involved.size() == 1) {
+                worker.tasks.front().currentCase = result.involved[0];
+            }
+        }
     } else {
         remember(worker, result);
         handleResult(worker, std::move(result));
@@ -149,7 +153,7 @@ void Pool::handleFindings(const Task& task, const Result& soFar) {
     Result& seen = _seen[task.job];
     seen.absorb(soFar);
     label(task, seen);
-    if (_listener && !seen.findings.empty()) {
+    if (_listener && !soFar.findings.empty()) {
         _listener(task.job, seen);
     }
 }
@@ -233,6 +237,9 @@ void Pool::abandon(Task task, Result result) {
     const std::string why = fmt::format("not run: the worker was lost in '{}'", checks[task.nextCheck]);
     // A crash is quick, and may be a known one that should hide nothing. Waiting for every check to hang is not.
     const bool goOn = result.status != Status::timeout;
+    for (Finding& finding : result.findings) {
+        finding.caseText = finding.caseText.empty() ? task.currentCase : finding.caseText;
+    }
     deliver(task, std::move(result));
     if (!goOn) {
         skipRest(task, why);

@@ -17,6 +17,8 @@ struct Task {
     std::string firstTry;
     /// This is the time allowed for each check. It is set when the task is sent.
     double seconds = 0;
+    /// In a sequence, this is the case whose plan is now in use.
+    std::string currentCase;
 
     /// Says whether the task is small enough to wait in a worker's queue without being counted in the budget.
     bool mayBeSentAhead() const { return !alone && footprint.total() <= Index{8} << 20; }

@@ -105,7 +105,7 @@ void Schedule::addInUsersOrder(std::size_t first, std::size_t last) {
     }
     if (cases.size() > 1) {
         Job job{caseOfSteps(oneAfterAnother(cases)), {properties::sequenceCheckName}};
-        job.named = job.freshProcess = true;
+        job.freshProcess = true;
         add(job, _tierAndFixtureJobs);
     }
 }

@@ -96,7 +96,29 @@ TEST_F(Repeats, ASequenceCanBeAFixture) {
 
 TEST_F(Repeats, ASequenceLeavesOutOnlyThePlansThatAreNotOffered) {
     EXPECT_EQ(runPlugin("doubled", "case 'r2c 8; run 1; c2c 8'"), 1);
-    EXPECT_EQ(runPlugin("doubled", "case 'r2c 8; run 1'"), 3);
+    EXPECT_EQ(runPlugin("none", "case 'r2c 8; run 1; c2c 8'"), 3);
+    EXPECT_CONTAINS(out, "plan 1 was left out");
+}
+
+TEST_F(Repeats, AKnownDefectOfOnePlanExcusesNoOther) {
+    writeFixture("symptom = 'crash'\ncases = 'r2c 10'\n[[when]]\nkind = 'r2c'\n");
+    EXPECT_EQ(runWithFault("crash-in-destroy", "case 'c2c 16 istride=5; r2c 10' --fixtures mine"), 1);
+    EXPECT_EQ(runWithFault("crash-in-destroy", "case 'c2c 16; r2c 10 istride=5' --fixtures mine"), 0);
+    writeFixture("symptom = 'wrong-values'\ncases = 'c2r 94'\n");
+    EXPECT_EQ(runWithFault("plan-cached-by-area", "case 'c2r 94; c2c 4x6; c2c 6x4' --fixtures mine"), 1);
+}
+
+TEST_F(Repeats, ABuiltInDefectSpoilsASequenceOfYours) {
+    scratch.write("libcufft.so.12.0.0.61", "");
+    const std::string command = "case 'c2c 4; c2r 5 batch=2 odist=6' --cufft ./libcufft.so.12.0.0.61";
+    EXPECT_EQ(runWithFault("padding-cleared", command), 1) << err;
+    EXPECT_CONTAINS(out, "affected");
+    EXPECT_EQ(runWithFault("padding-cleared", command + " --allow cufft-c2r-output-padding"), 0) << out;
+}
+
+TEST_F(Repeats, ALongSequenceWithAFindingKeepsTheJournalSmall) {
+    EXPECT_EQ(runWithFault("one-length-of-one-kind", "case 'c2r 94..400' --only sequence"), 1);
+    EXPECT_LT(std::filesystem::file_size(scratch.path() / "fftcheck-report/journal.jsonl"), 1U << 20U);
 }
 
 TEST_F(Repeats, ALongSequenceIsNoHangButOneThatStopsIs) {
