@@ -54,7 +54,7 @@ bool Schedule::wanted(const std::string& check) const {
            std::any_of(globs.begin(), globs.end(), [&](auto& glob) { return matchesGlob(check, glob); });
 }
 
-void Schedule::add(Job job, std::vector<Job>& jobs, Repeats repeats) {
+void Schedule::add(const Job& job, std::vector<Job>& jobs, Repeats repeats) {
     if (!_options.shard.holds(job.subject)) {
         return;
     }
@@ -137,7 +137,7 @@ std::vector<Job> Schedule::drawnRound() {
     std::vector<Job> jobs;
     const std::uint64_t seed = scramble(scramble(_options.seed) + ++_drawnRounds);
     for (Job& job : drawnJobs(Tier::standard, _backend.descriptor->caseApi, seed)) {
-        add(std::move(job), jobs);
+        add(job, jobs);
     }
     return jobs;
 }

@@ -27,7 +27,7 @@ private:
 
     bool ownsGpu() const { return _options.workers.exclusive && _backend.descriptor->onGpu; }
     bool wanted(const std::string& check) const;
-    void add(Job job, std::vector<Job>& jobs, Repeats repeats = Repeats::drop);
+    void add(const Job& job, std::vector<Job>& jobs, Repeats repeats = Repeats::drop);
     void addWithTiming(const Job& job, std::vector<Job>& jobs, Repeats repeats = Repeats::drop);
     Job usersJob(std::size_t index) const;
     /// Adds the user's cases from `first` up to `last` as one sequence, since workers take them in any order.

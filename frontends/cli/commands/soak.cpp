@@ -11,17 +11,17 @@
 
 namespace fftcheck::cli {
 
-ExitStatus soakCommand(const Arguments& given) {
+ExitStatus soakCommand(const Arguments& arguments) {
     constexpr double defaultSeconds = 60;
     constexpr double secondsBetweenSaves = 10;
-    Arguments arguments = given;
     const runner::SoakOptions soak{arguments.time.value_or(defaultSeconds), arguments.device == "all",
                                    !arguments.operands.empty() || !arguments.files.empty()};
+    Arguments forOneDevice = arguments;
     if (soak.allDevices) {
-        arguments.device.clear();
+        forOneDevice.device.clear();
     }
     const CaseList named = transformsOf(arguments);
-    runner::RunOptions options = sharedOptions(arguments);
+    runner::RunOptions options = sharedOptions(forOneDevice);
     const auto backends = backendsToMeasure(options);
     options.cases = soak.casesAreNamed ? named : runner::defaultSoakCases(backends.front().descriptor->onGpu);
     const std::string folder = arguments.out.empty() ? "fftcheck-report-soak" : arguments.out;
