@@ -54,5 +54,10 @@ double errorLimit(ErrorModel model, const Case& c) {
     return limit + (termsShareSign ? u * directSumTerm(c, longestDirectSum) : 0);
 }
 
+double limitForMultiple(double limit, const Case& c, double factor) {
+    const double size = std::abs(factor);
+    return c.data.input == Input::denormal && size > 0 && size < 1 ? limit / size : limit;
+}
+
 } // namespace core
 } // namespace fftcheck

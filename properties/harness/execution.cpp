@@ -1,6 +1,7 @@
 #include "properties/harness/execution.hpp"
 
 #include "core/case/case_text.hpp"
+#include "core/numerics/limits.hpp"
 #include "properties/harness/guarded_buffer.hpp"
 #include "reference/block_convolution.hpp"
 #include "reference/signals.hpp"
@@ -70,7 +71,7 @@ void Execution::describeWrong(const Array& answer, double limit, Finding& findin
     } else if (isConvolvedAs(reference::blockwiseCircularConvolution)) {
         finding.form = WrongForm::blockwiseCircular;
     } else if (const long double factor = closestFactor(output, answer) / gainOf(subject);
-               deviationFrom(answer, factor).within(limit)) {
+               deviationFrom(answer, factor).within(limitForMultiple(limit, subject, static_cast<double>(factor)))) {
         finding.factor = static_cast<double>(factor);
     }
 }

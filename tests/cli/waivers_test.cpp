@@ -106,6 +106,16 @@ TEST_F(Waivers, APredictableOutputIsRecognisedInEveryLaw) {
     EXPECT_EQ(report()["summary"]["known"], 0);
 }
 
+TEST_F(Waivers, APredictableOutputIsRecognisedWhereItIsDenormal) {
+    writeFixture("symptom = 'wrong-values'\nwrong_output = 'right / batch'\ncases = 'c2c 2'\n[[when]]\nscale = true\n");
+    const std::string command = "case 'c2c 4 batch=115 scale input=denormal' 'c2r 285 batch=28 scale input=denormal' "
+                                "--only accuracy --fixtures mine";
+    EXPECT_EQ(runWithFault("divided-by-batch", command), 0) << out;
+    EXPECT_EQ(report()["summary"]["known"], 2);
+    EXPECT_EQ(runWithFault("missing-scale", command), 1);
+    EXPECT_EQ(report()["summary"]["known"], 0);
+}
+
 TEST_F(Waivers, StartAtTheirFirstVersion) {
     writeFixture("symptom = 'wrong-values'\ncases = 'c2c 131'\nsince = '1.0'\n");
     EXPECT_EQ(runWithFault("wrong-bin", "fixtures a --fixtures mine"), 0);
