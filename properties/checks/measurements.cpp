@@ -44,15 +44,26 @@ FirstCall timeFirstCall(Trial& trial) {
     return first;
 }
 
-std::vector<double> timeSteadyCalls(Harness& harness, const Array& input) {
+std::vector<double> timeSteadyCalls(backends::Backend& backend, Harness& harness, const Array& input) {
     constexpr std::size_t fewest = 5;
     constexpr std::size_t most = 51;
     constexpr double enoughSeconds = 1;
     harness.load(input);
+    // A call may consume its input. Putting it back from the backend's own memory is far quicker than loading it.
+    GuardedBuffer& in = harness.inputBuffer();
+    backends::Copier* copier = backend.copier();
+    const auto kept = copier != nullptr ? backend.allocate(in.bytes()) : nullptr;
+    if (copier != nullptr) {
+        copier->timedCopy(in.data(), kept->data(), in.bytes());
+    }
     harness.execute();
     std::vector<double> times;
     for (const Stopwatch watch; times.size() < fewest || (times.size() < most && watch.seconds() < enoughSeconds);) {
-        harness.load(input); // The last call may have consumed the input.
+        if (copier != nullptr && !times.empty()) {
+            copier->timedCopy(kept->data(), in.data(), in.bytes());
+        } else {
+            harness.load(input); // This also poisons the output of the warm-up.
+        }
         times.push_back(harness.plan().timedExecute(harness.operands()));
     }
     return times;
@@ -66,7 +77,7 @@ double quantile(std::vector<double> values, double fraction) {
 void measureTime(Trial& trial) {
     const FirstCall first = timeFirstCall(trial);
     const double replan = secondsTaken([&] { planIfOffered(trial.backend, trial.subject); });
-    const auto steady = timeSteadyCalls(trial.harness(), trial.input());
+    const auto steady = timeSteadyCalls(trial.backend, trial.harness(), trial.input());
     Array output = trial.harness().collect(trial.input(), trial.result);
     if (output.digest() != first.digest) {
         trial.expectRight(output, Symptom::secondExecution);

@@ -20,7 +20,7 @@ struct FirstCall {
 /// Plans and runs the subject, which must not have run yet, and checks the result.
 FirstCall timeFirstCall(Trial& trial);
 /// Returns the seconds that each of several executions takes, after a warm-up.
-std::vector<double> timeSteadyCalls(Harness& harness, const Array& input);
+std::vector<double> timeSteadyCalls(backends::Backend& backend, Harness& harness, const Array& input);
 double quantile(std::vector<double> values, double fraction);
 
 } // namespace fftcheck::properties
