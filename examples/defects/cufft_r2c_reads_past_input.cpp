@@ -1,4 +1,4 @@
-// A batched R2C reads past the end of its input, when the rows are padded as for an in-place transform.
+// A batched R2C reads the padding after its last row, when the rows lie as far apart as for an in-place transform.
 
 #include <cuda.h>
 #include <cuda_runtime.h>
@@ -27,7 +27,7 @@ int main() {
         return 2;
     }
     auto* end = reinterpret_cast<double*>(range + page); // NOLINT(performance-no-int-to-ptr)
-    const int count = pitch * batch;
+    const int count = pitch * (batch - 1) + n;
 
     cufftHandle plan = 0;
     if (cufftPlanMany(&plan, 1, &n, &n, 1, pitch, &bins, 1, bins, CUFFT_D2Z, batch) != CUFFT_SUCCESS ||

@@ -1,6 +1,8 @@
 #include "properties/harness/trial.hpp"
 #include "properties/laws/law.hpp"
 
+#include <utility>
+
 namespace fftcheck::properties {
 namespace {
 
@@ -14,9 +16,11 @@ void checkWithInputAt(Trial& trial, std::byte* place, const char* side) {
     backends::Operands operands = harness.operands();
     operands.in = place + (operands.in - usual.data());
     operands.out = trial.subject.inplace ? place + (operands.out - usual.data()) : operands.out;
-    // A crash is reported with the worker's last line.
+    // A crash is reported with the worker's last line, and a fault of the GPU with the note.
+    const std::string note = std::exchange(trial.result.note, fmt::format("no memory was mapped {} the input", side));
     fmt::print(stderr, "executing with no memory {} the input\n", side);
     harness.execute(operands);
+    trial.result.note = note;
     fmt::print(stderr, "finished executing\n");
     copier.timedCopy(place, usual.data(), usual.bytes());
     trial.expectRight(harness.collect(trial.input(), trial.result));
