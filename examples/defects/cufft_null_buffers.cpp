@@ -6,6 +6,9 @@
 #include <cstdio>
 
 int main() {
+    // A program that has made no call to the CUDA runtime gets CUFFT_EXEC_FAILED, and keeps its GPU.
+    void* otherData = nullptr;
+    cudaMalloc(&otherData, 1024);
     cufftHandle plan = 0;
     if (cufftPlan1d(&plan, 8, CUFFT_R2C, 1) != CUFFT_SUCCESS) {
         return 2;
