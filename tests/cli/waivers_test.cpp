@@ -108,7 +108,7 @@ TEST_F(Waivers, APredictableOutputIsRecognisedInEveryLaw) {
 
 TEST_F(Waivers, APredictableOutputIsRecognisedWhereItIsDenormal) {
     writeFixture("symptom = 'wrong-values'\nwrong_output = 'right / batch'\ncases = 'c2c 2'\n[[when]]\nscale = true\n");
-    const std::string command = "case 'c2c 4 batch=115 scale input=denormal' 'c2r 285 batch=28 scale input=denormal' "
+    const std::string command = "case 'c2c 24 batch=99 scale input=denormal' 'c2r 282 batch=28 scale input=denormal' "
                                 "--only accuracy --fixtures mine";
     EXPECT_EQ(runWithFault("divided-by-batch", command), 0) << out;
     EXPECT_EQ(report()["summary"]["known"], 2);
