@@ -22,6 +22,8 @@ public:
     const bool exclusive;
     /// Another trial holds the case to the reference, so that this one has the GPU to itself for less long.
     bool onlyUnsharedPart = false;
+    /// Another trial will make the part of a check that needs the GPU to itself.
+    bool onlySharedPart = false;
     /// The backend took this long to start in this process.
     double startSeconds = 0;
     /// The result belongs to the check that is now running.

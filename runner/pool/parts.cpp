@@ -22,7 +22,9 @@ void runInParts(Pool& pool, const std::vector<Job>& jobs, const Pool::Receiver& 
     };
     pool.run(jobs, receiveOrHold, listener);
     const auto receiveWhole = [&](std::size_t rest, Result result) {
-        result.absorb(sharedParts[rest].second);
+        const Result& shared = sharedParts[rest].second;
+        result.steps.insert(result.steps.end(), shared.steps.begin(), shared.steps.end());
+        result.absorb(shared);
         receiver(sharedParts[rest].first, std::move(result));
         return true; // A check that has begun is seen through.
     };

@@ -11,6 +11,7 @@ void Inbox::receiveAll(LineChannel parent) {
             const auto trial =
                 std::make_shared<properties::Trial>(_backend, job.subject, _exclusive && job.part != Job::Part::shared);
             trial->onlyUnsharedPart = job.part == Job::Part::unshared;
+            trial->onlySharedPart = job.part == Job::Part::shared;
             put({job.checks, trial, job.soakSeconds});
             if (isWorthPreparing(job)) {
                 trial->prepare();

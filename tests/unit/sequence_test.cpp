@@ -2,6 +2,7 @@
 #include "core/case/neighbours.hpp"
 #include "core/case/sequence.hpp"
 #include "runner/pool/history.hpp"
+#include "runner/pool/parts.hpp"
 #include "runner/schedule/schedule.hpp"
 #include "runner/schedule/tiers.hpp"
 #include "tests/scratch.hpp"
@@ -101,6 +102,24 @@ TEST(Exclusive, AGpuIsMadeToFaultOnlyWithItAndMemoryMostlySharesTheGpu) {
     EXPECT_FALSE(runner::needsWholeGpu(job));
     job.part = runner::Job::Part::unshared;
     EXPECT_TRUE(runner::needsWholeGpu(job));
+}
+
+TEST(Exclusive, GivesTheSameStepsForAReplayThatIsMadeInTwoParts) {
+    runner::Pool pool(runner::describeBackend("fftw"), {});
+    for (const auto& [text, stepCount] : {std::pair{"r2c f32 298x643", 3U}, {"c2c f32 643", 2U}}) {
+        runner::Job job{parseCase(text), {"replay:unpadded-filter"}};
+        const Strings whole = pool.runEach({job}).at(0).steps;
+        EXPECT_EQ(whole.size(), stepCount);
+        job.part = runner::Job::Part::shared;
+        EXPECT_EQ(pool.runEach({job}).at(0).steps, Strings{whole.back()});
+        Strings joined;
+        const auto keepSteps = [&](std::size_t /*job*/, const Result& result) {
+            joined = result.steps;
+            return true;
+        };
+        runner::runInParts(pool, {job}, keepSteps, [](std::size_t /*job*/, const Result& /*soFar*/) {});
+        EXPECT_EQ(joined, whole);
+    }
 }
 
 } // namespace
