@@ -8,6 +8,7 @@
 
 #include <complex>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
