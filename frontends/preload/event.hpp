@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace fftcheck::preload {
 
-// The preloaded library appends events to a file, and `fftcheck record` reads them when the program has ended. Both
-// are of one build, so events are written as they lie in memory. None has padding, so equal bytes mean equal events.
+// A preloaded library tells fftcheck of the program's calls as events. Both are of one build, so events travel as they
+// lie in memory. None has padding, so equal bytes mean equal events.
 
 constexpr const char* eventFileVariable = "FFTCHECK_RECORD_EVENTS";
 
@@ -55,6 +56,14 @@ struct Event {
     std::int64_t ownStream = 0;
     std::int64_t ownWorkArea = 0;
 };
+
+/// Says whether the call executes on several GPUs, and takes descriptors in place of buffers.
+inline bool takesDescriptors(std::string_view call) { return call.find("Descriptor") != std::string_view::npos; }
+
+template <class Plain> std::string bytesOf(const Plain& plain) {
+    static_assert(std::has_unique_object_representations_v<Plain>);
+    return {reinterpret_cast<const char*>(&plain), sizeof plain};
+}
 
 /// These are cudaDataType's values, which belong to CUDA's binary interface.
 enum DataType : std::int64_t { r32 = 0, r64 = 1, r16 = 2, c32 = 4, c64 = 5, c16 = 6, rBf16 = 14, cBf16 = 15 };

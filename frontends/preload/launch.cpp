@@ -1,6 +1,7 @@
 #include "frontends/preload/launch.hpp"
 
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,25 +12,6 @@
 namespace fftcheck::preload {
 namespace fs = std::filesystem;
 namespace {
-
-class TemporaryFolder {
-public:
-    TemporaryFolder() {
-        std::string pattern = fs::absolute(fs::temp_directory_path()) / "fftcheck-record-XXXXXX";
-        if (mkdtemp(pattern.data()) == nullptr) {
-            throw std::system_error(errno, std::generic_category(), "cannot make " + pattern);
-        }
-        path = pattern;
-    }
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder() {
-        std::error_code ignored;
-        fs::remove_all(path, ignored);
-    }
-
-    fs::path path;
-};
 
 void appendTo(const char* variable, const std::string& value) {
     const char* before = std::getenv(variable);
@@ -93,20 +75,40 @@ int runToItsEnd(Strings command) {
 
 } // namespace
 
+int runPreloaded(Strings command, const fs::path& preload, const TemporaryFolder& folder) {
+    appendTo("LD_PRELOAD", preloadable(preload, folder.path));
+    appendTo("ASAN_OPTIONS", "verify_asan_link_order=0"); // Without this, a sanitized program refuses to start.
+    return runToItsEnd(std::move(command));
+}
+
 Recording runRecorded(Strings command, const fs::path& preload) {
     const TemporaryFolder folder;
     const fs::path events = folder.path / "events";
     std::ofstream(events).close();
     setenv(eventFileVariable, events.c_str(), 1);
-    appendTo("LD_PRELOAD", preloadable(preload, folder.path));
-    appendTo("ASAN_OPTIONS", "verify_asan_link_order=0"); // Without this, a sanitized program refuses to start.
 
-    Recording recording{runToItsEnd(std::move(command))};
+    Recording recording{runPreloaded(std::move(command), preload, folder)};
     std::ifstream file(events, std::ios::binary);
     for (Event event; file.read(reinterpret_cast<char*>(&event), sizeof event);) {
         recording.events.push_back(event);
     }
     return recording;
+}
+
+int passOnEnding(int waitStatus) {
+    if (!WIFSIGNALED(waitStatus)) {
+        return WEXITSTATUS(waitStatus);
+    }
+    const int signal = WTERMSIG(waitStatus);
+    const rlimit noCore{0, 0};
+    setrlimit(RLIMIT_CORE, &noCore);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, signal);
+    std::signal(signal, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &only, nullptr);
+    std::raise(signal);
+    return 128 + signal;
 }
 
 } // namespace fftcheck::preload

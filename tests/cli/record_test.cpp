@@ -35,7 +35,7 @@ TEST_F(Record, WritesEachExecutedTransformOnce) {
 
 TEST_F(Record, FlagsWhatTheCallsShow) {
     ASSERT_EQ(record("mistaken"), 0) << err;
-    EXPECT_EQ(recorded(), (Strings{"c2c f32 8 batch=2", "c2c f32 32", "c2c f32 7716"}));
+    EXPECT_EQ(recorded(), (Strings{"c2c f32 8 batch=2", "c2c f32 8 ostride=4 odist=1", "c2c f32 32", "c2c f32 7716"}));
     for (const char* flag : {"c2c f32 8 batch=2: strides with NULL embeds: cuFFT ignores istride=2", "outputs overlap",
                              "bad istride '-1'", "r2c f32 16 ioffset=1: misaligned pointer: the input is 4 bytes",
                              "failed call: cufftExecR2C gave 4 (CUFFT_INVALID_VALUE)",
@@ -86,7 +86,7 @@ TEST_F(Record, LeavesLayersThatForwardToCufftWorking) {
 TEST_F(Record, LosesNothingToItsSurroundings) {
     const std::string program = shellWord(FFTCHECK_RECORDED) + " mistaken";
     EXPECT_EQ(run("record --out my.cases -- " + program + " 2>/dev/full"), 0);
-    EXPECT_EQ(recorded().size(), 3U);
+    EXPECT_EQ(recorded().size(), 4U);
     EXPECT_EQ(shell("echo before; \"$fftcheck\" record --out /dev/stdout -- " + program), 0);
     EXPECT_TRUE(startsWith(out, "before\n# Recorded")) << out;
     scratch.write("plain", "trap 'kill $!; exit 5' USR1; sleep 60 & kill -USR1 $PPID; wait");

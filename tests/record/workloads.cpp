@@ -71,6 +71,8 @@ void mistaken() {
     const int n[] = {8};
     cufftPlanMany(&plan, 1, n, nullptr, 2, 16, nullptr, 1, 8, c2c, 2);
     cufftExecC2C(plan, in, out, -1);
+    cufftPlanMany(&plan, 1, n, n, 1, 0, n, 4, 1, c2c, 1);
+    cufftExecC2C(plan, in, out, -1);
     cufftPlanMany(&plan, 1, n, n, 1, 8, n, 1, 4, c2c, 2);
     cufftExecC2C(plan, in, out, -1);
     cufftPlanMany(&plan, 1, n, n, -1, 0, n, 0, 0, c2c, 2);

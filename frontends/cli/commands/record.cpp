@@ -5,9 +5,6 @@
 #include "frontends/preload/workload.hpp"
 #include "runner/host/paths.hpp"
 
-#include <sys/resource.h>
-#include <sys/wait.h>
-
 #include <csignal>
 #include <ostream>
 
@@ -50,10 +47,7 @@ void writeWorkload(const preload::Workload& workload, const Arguments& arguments
     std::signal(SIGPIPE, SIG_IGN);
     std::for_each(workload.flags.begin(), workload.flags.end(), printToStderr);
     if (workload.cases.empty()) {
-        printToStderr(
-            "nothing was recorded. Either the program executed no transform, or it could not be seen: it has cuFFT "
-            "linked statically (libcufft_static), is setuid, or clears its environment before it starts the process "
-            "that uses cuFFT.");
+        printToStderr(fmt::format("nothing was recorded. {}", preload::whyNothingWasSeen));
     } else {
         printToStderr(fmt::format("{} written. Check with: fftcheck case --file {}",
                                   counted(workload.cases.size(), "transform"), shellWord(arguments.out)));
@@ -61,17 +55,6 @@ void writeWorkload(const preload::Workload& workload, const Arguments& arguments
     if (keepOld) {
         printToStderr(fmt::format("'{}' is left as it was.", arguments.out));
     }
-}
-
-void dieOf(int signal) {
-    const rlimit noCore{0, 0};
-    setrlimit(RLIMIT_CORE, &noCore);
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, signal);
-    std::signal(signal, SIG_DFL);
-    sigprocmask(SIG_UNBLOCK, &only, nullptr);
-    std::raise(signal);
 }
 
 } // namespace
@@ -83,11 +66,7 @@ ExitStatus recordCommand(const Arguments& arguments) {
     requireWritableFile(arguments.out);
     const preload::Recording recording = preload::runRecorded(arguments.operands, runner::moduleFolder() / "record.so");
     writeWorkload(preload::workloadOf(recording.events, arguments.calls), arguments);
-    const int status = recording.waitStatus;
-    if (WIFSIGNALED(status)) {
-        dieOf(WTERMSIG(status));
-    }
-    return static_cast<ExitStatus>(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
+    return static_cast<ExitStatus>(preload::passOnEnding(recording.waitStatus));
 }
 
 } // namespace fftcheck::cli

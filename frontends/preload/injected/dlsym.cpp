@@ -1,4 +1,4 @@
-// This file stands in for dlsym, so that programs that look cuFFT up by name are recorded too.
+// This file stands in for dlsym, so that programs that look cuFFT up by name are seen too.
 
 #include "frontends/preload/injected/loader.hpp"
 #include "frontends/preload/injected/lookup.hpp"

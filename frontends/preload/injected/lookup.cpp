@@ -7,27 +7,12 @@
 
 #include <cstring>
 #include <map>
-#include <string>
 #include <utility>
-#include <vector>
 
 namespace fftcheck::preload {
 namespace {
 
 thread_local RealFunction chosen;
-
-std::vector<std::string> loadedCuffts() {
-    std::vector<std::string> paths;
-    dl_iterate_phdr(
-        [](dl_phdr_info* object, std::size_t /*size*/, void* found) {
-            if (std::strstr(object->dlpi_name, "libcufft.so") != nullptr) {
-                static_cast<std::vector<std::string>*>(found)->emplace_back(object->dlpi_name);
-            }
-            return 0;
-        },
-        &paths);
-    return paths;
-}
 
 void* search(const char* name, const void* caller) {
     // A tracer that was preloaded before us has this name too, and has just passed the call on.
@@ -47,6 +32,19 @@ struct Known {
 };
 
 } // namespace
+
+std::vector<std::string> loadedCuffts() {
+    std::vector<std::string> paths;
+    dl_iterate_phdr(
+        [](dl_phdr_info* object, std::size_t /*size*/, void* found) {
+            if (std::strstr(object->dlpi_name, "libcufft.so") != nullptr) {
+                static_cast<std::vector<std::string>*>(found)->emplace_back(object->dlpi_name);
+            }
+            return 0;
+        },
+        &paths);
+    return paths;
+}
 
 RealFunction functionAt(void* address, const char* name) {
     const Dl_info object = objectAt(address);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace fftcheck::preload {
 
@@ -10,6 +12,9 @@ struct RealFunction {
     /// The library's address tells one cuFFT from another in the same process.
     const void* library = nullptr;
 };
+
+/// Returns the path of each libcufft.so in this process.
+std::vector<std::string> loadedCuffts();
 
 /// Returns the function at this address, and keeps its library loaded.
 RealFunction functionAt(void* address, const char* name);

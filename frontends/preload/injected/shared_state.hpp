@@ -6,6 +6,9 @@
 
 namespace fftcheck::preload {
 
+/// A state that a forked child must not inherit as it is has an overload of this function.
+template <class State> void adaptToChild(State& /*state*/) {}
+
 /// An object of this class holds the lock on the process's one `State` for as long as it lives. The state outlasts the
 /// program's own destructors, which may call cuFFT, and a child that is forked meanwhile finds it unlocked.
 template <class State> class Shared {
@@ -15,8 +18,11 @@ public:
 private:
     struct Guarded {
         Guarded() {
-            const auto unlock = [] { guarded().mutex.unlock(); };
-            pthread_atfork([] { guarded().mutex.lock(); }, unlock, unlock);
+            const auto inChild = [] {
+                adaptToChild(guarded().state);
+                guarded().mutex.unlock();
+            };
+            pthread_atfork([] { guarded().mutex.lock(); }, [] { guarded().mutex.unlock(); }, inChild);
         }
         std::mutex mutex;
         State state;

@@ -1,8 +1,8 @@
-// Each function here has the name of one of cuFFT's, calls that, and tells the recorder. They are declared by their
+// Each function here has the name of one of cuFFT's, calls that, and tells the observer. They are declared by their
 // binary interface, so that this builds with no toolkit and serves every version.
 
 #include "frontends/preload/injected/lookup.hpp"
-#include "frontends/preload/injected/recorder.hpp"
+#include "frontends/preload/injected/plan_book.hpp"
 #include "frontends/preload/injected/shared_state.hpp"
 
 #include <algorithm>
@@ -21,39 +21,106 @@ struct Site {
 #define HERE (Site{__func__, __builtin_return_address(0)})
 #define STAND_IN extern "C" [[gnu::visibility("default")]] int
 
-/// Some of cuFFT's calls are made of others, and only the outermost is recorded.
+/// Some of cuFFT's calls are made of others, and only the outermost is observed.
 thread_local int depth = 0;
+
+RealFunction realFunctionAt(Site site) {
+    const RealFunction real = realFunction(site.name, site.caller);
+    if (real.address == nullptr) {
+        std::fprintf(stderr, "fftcheck: the program called %s, which no loaded cuFFT has\n", site.name);
+        std::abort();
+    }
+    return real;
+}
+
+template <class... Arguments> int callReal(RealFunction real, Arguments... arguments) {
+    ++depth;
+    const int status = reinterpret_cast<int (*)(Arguments...)>(real.address)(arguments...);
+    --depth;
+    return status;
+}
 
 /// `handle` is read after the call, which may create it.
 template <class Note, class... Arguments>
 int relay(Site site, const int* handle, const Note& note, Arguments... arguments) {
-    const RealFunction real = realFunction(site.name, site.caller);
-    if (real.address == nullptr) {
-        std::fprintf(stderr, "fftcheck record: the program called %s, which no loaded cuFFT has\n", site.name);
-        std::abort();
-    }
-    ++depth;
-    const int status = reinterpret_cast<int (*)(Arguments...)>(real.address)(arguments...);
-    if (--depth == 0) {
+    const RealFunction real = realFunctionAt(site);
+    const int status = callReal(real, arguments...);
+    if (depth == 0) {
         const int errorNumber = errno;
-        note(*Shared<Recorder>().operator->(), Call{site.name, real.library, handle != nullptr ? *handle : -1, status});
+        note(Call{site.name, real.library, handle != nullptr ? *handle : -1, status});
         errno = errorNumber;
     }
     return status;
 }
 
+void tell(Event::Sort sort, const Call& call) {
+    const Event event = Shared<PlanBook>()->eventFor(sort, call);
+    observe(call, event);
+}
+
+void noteFailure(const Call& call) {
+    if (call.status != 0) {
+        tell(Event::Sort::failure, call);
+    }
+}
+
+/// Returns a note for `relay` that changes the plan if the call succeeded.
+template <class Change> auto changing(Change change) {
+    return [change](const Call& call) {
+        noteFailure(call);
+        if (call.status == 0) {
+            const Shared<PlanBook> book;
+            change(book->planOf(call));
+            ++book->planOf(call).uses;
+        }
+    };
+}
+
+void noteIndescribable(const Call& call) {
+    changing([](Plan& plan) { plan.indescribable = true; })(call);
+    if (call.status == 0) {
+        tell(Event::Sort::indescribable, call);
+    }
+}
+
+void notePlanning(const Call& call, const PlanRequest& request) {
+    Event event = Shared<PlanBook>()->eventFor(Event::Sort::failure, call);
+    event.plan = request;
+    std::memcpy(event.plan.call, event.call, sizeof event.call);
+    if (call.status != 0) {
+        return observe(call, event);
+    }
+    const std::shared_ptr<void> notes = observePlanning(call);
+    const Shared<PlanBook> book;
+    book->planOf(call).request = event.plan;
+    book->planOf(call).notes = notes;
+}
+
 template <class... Arguments>
 int plan(Site site, const int* handle, const PlanRequest& request, Arguments... arguments) {
     return relay(
-        site, handle, [&](Recorder& r, const Call& call) { r.planned(call, request); }, arguments...);
+        site, handle, [&](const Call& call) { notePlanning(call, request); }, arguments...);
 }
 
 template <class... Direction> int execute(Site site, int handle, void* in, void* out, Direction... direction) {
-    constexpr int inverse = 1;
-    const auto note = [&](Recorder& r, const Call& call) {
-        r.executed(call, in, out, ((direction == inverse) || ...));
+    const RealFunction real = realFunctionAt(site);
+    if (depth > 0) {
+        return callReal(real, handle, in, out, direction...);
+    }
+    [[maybe_unused]] constexpr int inverse = 1;
+    int errorNumber = errno;
+    int status = 0;
+    const Execution execution = Shared<PlanBook>()->beginExecution({site.name, real.library, handle, 0}, in, out,
+                                                                   ((direction == inverse) || ...));
+    const auto perform = [&] {
+        errno = errorNumber;
+        status = callReal(real, handle, in, out, direction...);
+        errorNumber = errno;
+        return Performed{status, Shared<PlanBook>()->wasUsedDuring(execution)};
     };
-    return relay(site, &handle, note, handle, in, out, direction...);
+    observeExecution(execution, std::ref(perform));
+    errno = errorNumber;
+    return status;
 }
 
 struct Types {
@@ -140,42 +207,51 @@ STAND_IN cufftExecC2R(int p, void* in, void* out) { return execute(HERE, p, in, 
 STAND_IN cufftExecD2Z(int p, void* in, void* out) { return execute(HERE, p, in, out); }
 STAND_IN cufftExecZ2D(int p, void* in, void* out) { return execute(HERE, p, in, out); }
 
+#define ON_DESCRIPTORS(name)                                                                                           \
+    STAND_IN name(int p, void* in, void* out, int direction) { return execute(HERE, p, in, out, direction); }
+
+ON_DESCRIPTORS(cufftXtExecDescriptor)
+ON_DESCRIPTORS(cufftXtExecDescriptorC2C)
+ON_DESCRIPTORS(cufftXtExecDescriptorZ2Z)
+ON_DESCRIPTORS(cufftXtExecDescriptorR2C)
+ON_DESCRIPTORS(cufftXtExecDescriptorC2R)
+ON_DESCRIPTORS(cufftXtExecDescriptorD2Z)
+ON_DESCRIPTORS(cufftXtExecDescriptorZ2D)
+
 STAND_IN cufftCreate(int* p) {
-    return relay(
-        HERE, p, [](Recorder& r, const Call& call) { r.planOf(call) = {}; }, p);
+    return relay(HERE, p, changing([](Plan& plan) { plan = {}; }), p);
 }
 STAND_IN cufftDestroy(int p) {
     const Site site = HERE;
-    const RealFunction real = realFunction(site.name, site.caller);
-    // The recorder is told first, since another thread may be given the handle at once.
-    if (depth == 0) {
-        Shared<Recorder>()->destroying({site.name, real.library, p, 0});
+    const RealFunction real = realFunctionAt(site);
+    // The plan is forgotten first, since another thread may be given the handle at once.
+    if (const Call call{site.name, real.library, p, 0}; depth == 0) {
+        const std::optional<Event> replanning = Shared<PlanBook>()->destroy(call);
+        if (replanning) {
+            observe(call, *replanning);
+        }
     }
     overrideNextLookup(real);
-    const auto note = [](Recorder& r, const Call& call) { r.noteFailure(call); };
-    return relay(site, &p, note, p);
+    return relay(site, &p, noteFailure, p);
 }
 STAND_IN cufftSetStream(int p, void* stream) {
-    return relay(
-        HERE, &p, [&](Recorder& r, const Call& call) { r.planOf(call).ownStream = stream != nullptr; }, p, stream);
+    return relay(HERE, &p, changing([&](Plan& plan) { plan.stream = stream; }), p, stream);
 }
 STAND_IN cufftSetWorkArea(int p, void* area) {
-    return relay(
-        HERE, &p, [](Recorder& r, const Call& call) { r.planOf(call).ownWorkArea = true; }, p, area);
+    return relay(HERE, &p, changing([&](Plan& plan) { plan.workArea = area; }), p, area);
 }
 
 // Of these calls, only the outcome matters. The first argument is a handle, except in the estimates.
 #define PASS_ON(name, note)                                                                                            \
     STAND_IN name(ANY_PARAMETERS) {                                                                                    \
         const int handle = static_cast<int>(a);                                                                        \
-        const auto tell = [](Recorder& r, const Call& call) { r.note(call); };                                         \
-        return relay(HERE, std::strstr(#name, "Estimate") == nullptr ? &handle : nullptr, tell, ANY_ARGUMENTS);        \
+        return relay(HERE, std::strstr(#name, "Estimate") == nullptr ? &handle : nullptr, note, ANY_ARGUMENTS);        \
     }
 
-PASS_ON(cufftXtSetGPUs, indescribable)
-PASS_ON(cufftXtSetCallback, indescribable)
-PASS_ON(cufftXtSetJITCallback, indescribable)
-PASS_ON(__cufftXtSetJITCallback_12_7, indescribable) // NOLINT(bugprone-reserved-identifier): its name in cuFFT 11
+PASS_ON(cufftXtSetGPUs, noteIndescribable)
+PASS_ON(cufftXtSetCallback, noteIndescribable)
+PASS_ON(cufftXtSetJITCallback, noteIndescribable)
+PASS_ON(__cufftXtSetJITCallback_12_7, noteIndescribable) // NOLINT(bugprone-reserved-identifier): its name in cuFFT 11
 PASS_ON(cufftSetAutoAllocation, noteFailure)
 PASS_ON(cufftXtSetWorkAreaPolicy, noteFailure)
 PASS_ON(cufftGetSize, noteFailure)
