@@ -25,6 +25,9 @@ if(TARGET fftcheck-ctest)
 endif()
 install(TARGETS fftcheck-worker ${FFTCHECK_MODULES} fftcheck_preload RUNTIME_DEPENDENCY_SET needed
   DESTINATION lib/fftcheck)
+if(FFTCHECK_HAS_CUDA)
+  install(TARGETS fftcheck_watch_module DESTINATION lib/fftcheck)
+endif()
 
 set(wanted "^lib(fmt|tomlplusplus|fftw3|rapidcheck|gtest)")
 if(FFTCHECK_BUILT_OPENCV)

@@ -1,7 +1,7 @@
 fftcheck_library(cli
   FOLDERS commands
   SOURCES arguments.cpp measuring.cpp reported_run.cpp settings.cpp
-  USES runner releases reports record
+  USES runner releases reports record watch
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 fftcheck_program(fftcheck SOURCES main.cpp USES cli)
@@ -11,3 +11,6 @@ set_target_properties(fftcheck PROPERTIES EXPORT_NAME cli)
 # The program is of no use without what it finds beside itself.
 get_property(modules GLOBAL PROPERTY FFTCHECK_MODULES)
 add_dependencies(fftcheck fftcheck-worker fftcheck_fixture_data fftcheck_preload ${modules})
+if(FFTCHECK_HAS_CUDA)
+  add_dependencies(fftcheck fftcheck_watch_module)
+endif()

@@ -152,6 +152,18 @@ void addAffectsOptions(CLI::App& command, Arguments& a) {
     command.add_flag("--json", a.json, "Print JSON instead of text");
 }
 
+/// None of these is read from the environment, where they would be meant for an fftcheck that the program runs.
+void addWatchOptions(CLI::App& command, Arguments& a) {
+    command.add_option("PROGRAM", a.operands, "After --, the program and its arguments");
+    command.add_flag("--all", a.all, "Check every execution, and not only each plan's first ones and then samples");
+    command.add_option("--out", a.out, "The report folder; fftcheck-report-watch by default")->type_name("DIR");
+    command.add_option("--fail-on", a.failOn, "Count warnings as failures too")
+        ->type_name("warn")
+        ->allow_extra_args(false);
+    takeSize(command.add_option("--memory", a.memory, "The most GPU memory that the checks may take; 1G by default")
+                 ->type_name("SIZE"));
+}
+
 void defineCommands(CLI::App& app, Arguments& a) {
     const auto command = [&](const char* name, auto* function, const char* what, const char* example) -> CLI::App& {
         CLI::App& made = *app.add_subcommand(name, what);
@@ -235,6 +247,10 @@ void defineCommands(CLI::App& app, Arguments& a) {
     record.add_option("--out", a.out, "The case file to write")->type_name("FILE")->required();
     record.add_flag("--calls", a.calls, "Also keep the planning call, the stream and the owner of the work area");
 
+    addWatchOptions(command("watch", watchCommand, "Check the transforms of a running program, on its own data",
+                            "-- python3 train.py"),
+                    a);
+
     CLI::App& list = command("list", listCommand, "The backends, properties, fixtures and options of a case", "--json");
     addFixturesOption(list, a);
     list.add_flag("--json", a.json, "Print JSON instead of text");
@@ -268,9 +284,9 @@ Arguments parseArguments(const Strings& words) {
     app.require_subcommand(0, 1);
     defineCommands(app, arguments);
 
-    // A recorded program's arguments are its own, and CLI11 would split any that look like a list.
-    const bool records = !words.empty() && words[0] == "record";
-    const auto dashes = records ? std::find(words.begin(), words.end(), "--") : words.end();
+    // A recorded or watched program's arguments are its own, and CLI11 would split any that look like a list.
+    const bool runsProgram = !words.empty() && (words[0] == "record" || words[0] == "watch");
+    const auto dashes = runsProgram ? std::find(words.begin(), words.end(), "--") : words.end();
     Strings reversed(std::make_reverse_iterator(dashes), words.rend());
     const Strings ownOptions{"-h", "--help", "--version"};
     if (words.empty() ||

@@ -41,6 +41,7 @@ struct Arguments {
     bool verbose = false;
     bool markdown = false;
     bool calls = false;
+    bool all = false;
     bool bisect = false;
     bool stored = false;
 };

@@ -18,6 +18,8 @@ ExitStatus affectsCommand(const Arguments& arguments);
 ExitStatus reproCommand(const Arguments& arguments);
 /// Returns the recorded program's own exit status.
 ExitStatus recordCommand(const Arguments& arguments);
+/// Returns the watched program's own exit status, unless that is 0.
+ExitStatus watchCommand(const Arguments& arguments);
 ExitStatus envCommand(const Arguments& arguments);
 ExitStatus listCommand(const Arguments& arguments);
 

@@ -78,22 +78,6 @@ void obtainRelease(const Arguments& a, runner::RunOptions& options) {
     }
 }
 
-std::vector<fixtures::Fixture> fixturesOf(const Arguments& a) {
-    std::vector<fixtures::Fixture> fixtures;
-    if (std::count(a.fixtures.begin(), a.fixtures.end(), "none") == 0) {
-        fixtures::loadFixtures(runner::builtInFixturesFolder(), fixtures);
-        for (fixtures::Fixture& fixture : fixtures) {
-            fixture.builtIn = true;
-        }
-    }
-    for (const auto& folder : a.fixtures) {
-        if (folder != "none") {
-            fixtures::loadFixtures(folder, fixtures);
-        }
-    }
-    return fixtures;
-}
-
 Strings idsOf(const std::vector<fixtures::Fixture>& fixtures) {
     Strings ids;
     for (const fixtures::Fixture& fixture : fixtures) {
@@ -114,6 +98,22 @@ Strings matching(const Strings& names, const std::string& glob, const char* what
 }
 
 } // namespace
+
+std::vector<fixtures::Fixture> fixturesOf(const Arguments& a) {
+    std::vector<fixtures::Fixture> fixtures;
+    if (std::count(a.fixtures.begin(), a.fixtures.end(), "none") == 0) {
+        fixtures::loadFixtures(runner::builtInFixturesFolder(), fixtures);
+        for (fixtures::Fixture& fixture : fixtures) {
+            fixture.builtIn = true;
+        }
+    }
+    for (const auto& folder : a.fixtures) {
+        if (folder != "none") {
+            fixtures::loadFixtures(folder, fixtures);
+        }
+    }
+    return fixtures;
+}
 
 void ensureWritableFolder(const std::string& folder, const char* option) {
     if (const auto why = runner::whyNotWritable(folder); !why.empty()) {

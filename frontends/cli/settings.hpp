@@ -14,6 +14,9 @@ runner::RunOptions tierOptions(const Arguments& arguments);
 /// Returns the options of the `fixtures` command.
 runner::RunOptions fixtureOptions(const Arguments& arguments);
 
+/// Returns the built-in fixtures and those of --fixtures.
+std::vector<fixtures::Fixture> fixturesOf(const Arguments& arguments);
+
 /// Makes the folder if it is missing, and throws BadInput if it cannot be written to.
 void ensureWritableFolder(const std::string& folder, const char* option);
 

@@ -7,8 +7,14 @@
 namespace fftcheck::runner {
 namespace {
 
-/// Estimates the bytes that a cuFFT plan takes besides its buffers.
-Index planBytes(const Case& c, Index data) {
+Index largerSideBytes(const Case& c) {
+    const Layout in = inputLayout(c);
+    const Layout out = outputLayout(c);
+    return std::max(in.count() * in.element.bytes(), out.count() * out.element.bytes());
+}
+
+/// Does as the public function does, for data of this many bytes.
+Index planBytesFor(const Case& c, Index data) {
     // A real transform of odd length is done as a complex one.
     const Index complexData = c.isRealTransform() && c.shape.back() % 2 == 1 ? 2 * data : data;
     if (largestPrimeFactor(c.shape) <= largestKernelPrime) {
@@ -31,7 +37,7 @@ Footprint footprintOfSteps(const Job& job, bool onGpu) {
         Footprint change;
         if (step.action == Action::plan) {
             const Index work =
-                planBytes(step.subject, step.subject.elements() * Element{step.subject.precision}.bytes());
+                planBytesFor(step.subject, step.subject.elements() * Element{step.subject.precision}.bytes());
             change = held.emplace_back(footprintOf({step.subject, job.checks}, onGpu));
             ofCopy.push_back(onGpu ? kernelsOfPlan + Footprint{0, work} : Footprint{work, 0});
         } else if (step.action == Action::copy) {
@@ -54,6 +60,8 @@ bool needsWholeGpu(const Job& job) {
            });
 }
 
+Index planBytes(const Case& c) { return planBytesFor(c, largerSideBytes(c)); }
+
 Footprint footprintOf(const Job& job, bool onGpu) {
     const Case& c = job.subject;
     if (c.isSequence()) {
@@ -61,11 +69,11 @@ Footprint footprintOf(const Job& job, bool onGpu) {
     }
     const Layout in = inputLayout(c);
     const Layout out = outputLayout(c);
-    const Index data = std::max(in.count() * in.element.bytes(), out.count() * out.element.bytes());
+    const Index data = largerSideBytes(c);
     const Index largerBuffer = std::max(in.extentBytes(), out.extentBytes());
     const Index buffers = c.inplace ? largerBuffer : in.extentBytes() + out.extentBytes();
     // FFTW and cv::dft transform a few rows at a time, and need next to no work area.
-    const Index plan = buffers + (onGpu ? planBytes(c, data) : 0);
+    const Index plan = buffers + (onGpu ? planBytesFor(c, data) : 0);
 
     Index library = 0;
     Index arrays = 0;

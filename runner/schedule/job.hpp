@@ -36,6 +36,8 @@ struct Footprint {
 
 /// Says whether, with --exclusive, nothing may run beside the job.
 bool needsWholeGpu(const Job& job);
+/// Estimates the bytes that a cuFFT plan takes besides its buffers.
+Index planBytes(const Case& c);
 /// Returns a generous guess at the job's peak use of memory.
 Footprint footprintOf(const Job& job, bool onGpu);
 /// Returns the seconds allowed for one check, or one execution of a sequence, which are far more than a healthy library

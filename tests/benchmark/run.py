@@ -17,9 +17,10 @@ from peak_memory import MIB
 
 SWEEP = "c2c f32 2..4097"
 LARGE = "r2c f32 5364x7716"
-PARTS = ("cold", "warm", "large", "layouts", "million", "affects", "soak")
+PARTS = ("cold", "warm", "large", "layouts", "million", "affects", "soak", "watch")
 SOAKED = ("c2c f32 4096x4096", "c2c f32 1024 batch=32768", LARGE)
 SOAK_SECONDS = "3"
+WATCH_SECONDS = "2"
 
 
 def small_layout(draw: random.Random) -> str:
@@ -146,6 +147,27 @@ class Benchmark:
                 f"{case}, executions each second: {unchecked:.0f} unchecked, "
                 f"{rate:.0f} by soak ({rate / unchecked:.0%}), {peer:.1f} by the peer"
             )
+
+    def watch(self) -> None:
+        def rate_and_seconds(*command: str) -> tuple[float, float]:
+            start = time.monotonic()
+            done = subprocess.run(command, check=True, capture_output=True, text=True, cwd=self.folder)
+            return float(done.stdout), time.monotonic() - start
+
+        for case in (*SOAKED, "c2c f32 64"):
+            program = (str(self.programs / "fftcheck-unchecked"), case)
+            rate_and_seconds(*program, "0.01")  # which warms the cache
+            alone, seconds_alone = rate_and_seconds(*program, WATCH_SECONDS)
+            print(f"{case}, alone: {1e6 / alone:.1f} us for each execution")
+            for options in ((), ("--all",)):
+                watcher = (str(self.programs / "fftcheck"), "watch", *options, "--")
+                rate, seconds = rate_and_seconds(*watcher, *program, WATCH_SECONDS)
+                total = json.loads((self.folder / "fftcheck-report-watch/watch.json").read_text())["total"]
+                print(
+                    f"{case}, {' '.join(('watch', *options))}: {1e6 / rate:.1f} us ({alone / rate:.3f} times), "
+                    f"{seconds - seconds_alone:.2f} s once, {total['right']} of {total['executions']} checked",
+                    flush=True,
+                )
 
 
 def main() -> None:

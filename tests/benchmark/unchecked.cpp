@@ -1,4 +1,4 @@
-// This program is what `fftcheck soak` is measured against. It queues one f32 transform over and over, checks nothing,
+// `soak` and `watch` are measured against this program. It queues one f32 transform over and over, checks nothing,
 // and prints the executions that cuFFT made each second. Run it as `fftcheck-unchecked CASE SECONDS`.
 
 #include "core/case/case_text.hpp"

@@ -1,0 +1,160 @@
+// This library has the calls of cuFFT and of CUDA's runtime that program.cpp makes, declared by their binary interface.
+// It computes with the reference. SIMULATED_CUFFT_MAJOR makes it an older release, whose plans fail on this GPU.
+
+#include "core/case/layout.hpp"
+#include "core/support/system_files.hpp"
+#include "frontends/preload/event_reading.hpp"
+#include "reference/transform.hpp"
+#include "tests/watch/simulation.hpp"
+
+#include <cstring>
+#include <deque>
+#include <thread>
+
+namespace {
+
+using namespace fftcheck;
+
+struct SimulatedPlan {
+    preload::Event event;
+    void* stream = nullptr;
+};
+
+constexpr std::size_t workBytes = 1 << 20;
+constexpr int internalError = 5;
+constexpr int executionFailed = 6;
+std::mutex plansMutex;
+std::deque<SimulatedPlan> plans;
+
+SimulatedPlan& planAt(int handle) {
+    const std::lock_guard lock(plansMutex);
+    return plans.at(handle);
+}
+
+int majorVersion() {
+    return static_cast<int>(parseWholeNumber(environmentVariable("SIMULATED_CUFFT_MAJOR")).value_or(12));
+}
+int runtimeStatus() { return simulation::faulted ? 700 : 0; }
+
+void transform(Case c, std::byte* in, std::byte* out) {
+    c.in.offset = c.out.offset = 0;
+    Array values = reference::rightTransform(c, inputLayout(c).gather(in)).converted(c.precision);
+    // This is the sort of damage that cufft-f16-in-place-r2c does.
+    if (is16Bit(c.precision) && c.inplace && c.isRealTransform() && c.shape.back() >= 32768 && !c.advancedLayout()) {
+        std::rotate(values.data() + values.byteSize() / 2, values.data() + values.byteSize() / 2 + 4,
+                    values.data() + values.byteSize());
+    }
+    if (c.kind == Kind::c2r && c.shape.size() > 1) {
+        std::memset(in, 0x3c, 8);
+    }
+    outputLayout(c).scatter(values, out);
+}
+
+} // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+int cufftGetProperty(int part, int* value) {
+    *value = part == 0 ? majorVersion() : 0;
+    return 0;
+}
+int cufftCreate(int* handle) {
+    simulation::hasContext = true;
+    const std::lock_guard lock(plansMutex);
+    *handle = static_cast<int>(plans.size());
+    plans.emplace_back();
+    return 0;
+}
+int cufftGetSize(int /*handle*/, std::size_t* bytes) {
+    *bytes = workBytes;
+    return 0;
+}
+int cufftXtMakePlanMany(int handle, int rank, const long long* n, const long long* inembed, long long istride,
+                        long long idist, int inType, const long long* onembed, long long ostride, long long odist,
+                        int outType, long long batch, std::size_t* bytes, int /*executionType*/) {
+    preload::PlanRequest& plan = planAt(handle).event.plan;
+    std::strcpy(plan.call, "simulated");
+    plan.rank = rank;
+    plan.batch = batch;
+    plan.in = {inType, inembed != nullptr ? 1 : 0, {}, istride, idist};
+    plan.out = {outType, onembed != nullptr ? 1 : 0, {}, ostride, odist};
+    std::copy_n(n, rank, plan.n);
+    std::copy_n(inembed, inembed != nullptr ? rank : 0, plan.in.embed);
+    std::copy_n(onembed, onembed != nullptr ? rank : 0, plan.out.embed);
+    *bytes = workBytes;
+    const auto data = static_cast<std::size_t>(8 * product(Shape(n, n + rank)));
+    return simulation::faulted || majorVersion() < 11 || data > simulation::freeBytes() ? internalError : 0;
+}
+int cufftXtExec(int handle, std::byte* in, std::byte* out, int direction) {
+    SimulatedPlan plan = planAt(handle);
+    if (!simulation::hasContext && plan.stream == nullptr) {
+        return executionFailed;
+    }
+    plan.event.inverse = direction == 1 ? 1 : 0;
+    plan.event.inplace = in == out ? 1 : 0;
+    std::this_thread::sleep_for(std::chrono::microseconds(200)); // Another thread may come meanwhile.
+    simulation::faulted = simulation::faulted || !simulation::isAllocated(in);
+    if (!simulation::faulted) {
+        simulation::enqueue(plan.stream, [=] { transform(*preload::readEvent(plan.event).transform, in, out); });
+    }
+    return 0;
+}
+int cufftSetStream(int handle, void* stream) {
+    planAt(handle).stream = stream;
+    return 0;
+}
+int cufftSetAutoAllocation(int /*handle*/, int /*on*/) { return 0; }
+int cufftSetWorkArea(int /*handle*/, void* /*area*/) { return 0; }
+int cufftDestroy(int /*handle*/) { return 0; }
+
+int cudaMalloc(void** address, std::size_t bytes) {
+    *address = simulation::allocate(bytes);
+    return *address == nullptr ? 2 : 0;
+}
+int cudaMallocAsync(void** address, std::size_t bytes, void* /*stream*/) { return cudaMalloc(address, bytes); }
+int cudaSetDevice(int /*device*/) {
+    simulation::hasContext = true;
+    return 0;
+}
+int cudaMemGetInfo(std::size_t* free, std::size_t* total) {
+    *total = *free = simulation::freeBytes();
+    return 0;
+}
+int cudaMemcpy(void* to, const void* from, std::size_t bytes, int /*kind*/) {
+    std::memcpy(to, from, bytes);
+    return runtimeStatus();
+}
+int cudaStreamCreateWithFlags(simulation::Stream** stream, unsigned /*flags*/) {
+    *stream = new simulation::Stream;
+    return 0;
+}
+int cudaStreamSynchronize(void* stream) {
+    simulation::finish(stream);
+    return runtimeStatus();
+}
+int cudaDeviceReset() {
+    simulation::releaseAll();
+    return 0;
+}
+int cudaStreamBeginCapture(simulation::Stream* stream, int /*mode*/) {
+    stream->capturing = true;
+    return 0;
+}
+int cudaStreamEndCapture(simulation::Stream* stream, void** graph) {
+    stream->capturing = false;
+    *graph = &stream->captured;
+    return 0;
+}
+int cudaGraphInstantiate(void** executable, void* graph, ...) {
+    *executable = graph;
+    return 0;
+}
+int cudaGraphLaunch(const std::vector<simulation::Work>* executable, void* stream) {
+    for (const simulation::Work& work : *executable) {
+        simulation::enqueue(stream, work);
+    }
+    return 0;
+}
+}
+#pragma GCC visibility pop
