@@ -1,1 +1,1 @@
-fftcheck_library(diagnosis FOLDERS . files mistakes USES core reference PRIVATE nlohmann_json::nlohmann_json)
+fftcheck_library(diagnosis FOLDERS . files mistakes search USES core reference PRIVATE nlohmann_json::nlohmann_json)

@@ -36,7 +36,9 @@ void nameCause(const Evidence& e, Diagnosis& diagnosis) {
         diagnosis.explanation += fmt::format(" The output is also multiplied by {}.", match.alsoScaledBy);
     }
     for (auto other = matches.begin() + 1; other != matches.end(); ++other) {
-        diagnosis.otherCauses.emplace_back(other->first.id);
+        if (other->first.id != diagnosis.cause && !contains(diagnosis.otherCauses, other->first.id)) {
+            diagnosis.otherCauses.emplace_back(other->first.id);
+        }
     }
 }
 

@@ -29,23 +29,27 @@ std::string readTextFile(const std::filesystem::path& path, std::size_t mostByte
     if (!file || std::filesystem::is_directory(path)) {
         throw BadInput(fmt::format("cannot read '{}': {}", path.string(), std::strerror(file ? EISDIR : errno)));
     }
-    std::optional<std::string> text{std::in_place};
+    std::string text;
     std::error_code sizeError; // A pipe has no size.
     const auto size = std::filesystem::file_size(path, sizeError);
-    text->reserve(sizeError || size > mostBytes ? 0 : size);
+    text.reserve(sizeError || size > mostBytes ? 0 : size);
     for (std::string piece(1 << 16, '\0'); file;) {
-        text->append(piece, 0, file.read(piece.data(), static_cast<std::streamsize>(piece.size())).gcount());
-        if (text->size() > mostBytes) {
+        text.append(piece, 0, file.read(piece.data(), static_cast<std::streamsize>(piece.size())).gcount());
+        if (text.size() > mostBytes) {
             throw BadInput(fmt::format("'{}' is too large: expected at most {}", path.string(),
                                        bytesText(static_cast<double>(mostBytes))));
         }
     }
+    return decodedText(std::move(text), "'" + path.string() + "'");
+}
+
+std::string decodedText(std::string bytes, const std::string& name) {
+    std::optional<std::string> text = std::move(bytes);
     if (startsWith(*text, "\xff\xfe") || startsWith(*text, "\xfe\xff")) {
         text = fromUtf16(*text);
     }
     if (!text || text->find('\0') != std::string::npos) {
-        throw BadInput(
-            fmt::format("'{}' is not text: expected UTF-8, or UTF-16 with a byte-order mark", path.string()));
+        throw BadInput(name + " is not text: expected UTF-8, or UTF-16 with a byte-order mark");
     }
     return std::move(text->erase(0, startsWith(*text, "\xef\xbb\xbf") ? 3 : 0));
 }

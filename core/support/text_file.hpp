@@ -11,6 +11,8 @@ inline namespace core {
 /// Returns the text as UTF-8, from a file in UTF-8 or in UTF-16 with a byte-order mark. It throws BadInput if the file
 /// cannot be read, is too large or is not text.
 std::string readTextFile(const std::filesystem::path& path, std::size_t mostBytes = SIZE_MAX);
+/// Does the same for bytes that have been read. The error calls them `name`.
+std::string decodedText(std::string bytes, const std::string& name);
 
 /// Returns false for a link, a device or a pipe, which are written through and not replaced.
 bool isReplaceable(const std::filesystem::path& path);

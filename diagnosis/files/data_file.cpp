@@ -1,11 +1,15 @@
 #include "diagnosis/files/data_file.hpp"
 
+#include "core/support/text_file.hpp"
 #include "diagnosis/arrays.hpp"
 #include "diagnosis/files/npy_header.hpp"
+#include "diagnosis/files/printed_array.hpp"
 
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <iostream>
+#include <sstream>
 
 namespace fftcheck::diagnosis {
 namespace {
@@ -76,21 +80,16 @@ bool holdsPairs(const Array& values, const Shape& shape, const Layout& expected)
     return expected.dims.back() != 2 || values.size() != expected.count();
 }
 
-Array readNpy(std::istream& file, const NpyHeader& header, Index fileBytes, const Layout& expected) {
+ShapedArray readNpy(std::istream& file, const NpyHeader& header, Index fileBytes, Precision leastPrecision) {
     const Index needed = product(header.shape) * header.itemBytes;
     if (const Index found = fileBytes - header.dataOffset; found != needed) {
         throw BadInput(fmt::format("{}: expected {} bytes of data for its shape ({}), found {}",
                                    found < needed ? "truncated" : "too long", needed, shapeText(header.shape), found));
     }
     const bool floats = header.kind == 'f' || header.kind == 'c';
-    Array values = floats ? readFloats(file, header) : readIntegers(file, header, expected.element.precision);
-    if (header.fortranOrder) {
-        values = inRowMajorOrder(values, header.shape);
-    }
-    if (holdsPairs(values, header.shape, expected)) {
-        return reinterpreted(values, {values.element().precision, true});
-    }
-    return values;
+    Array values = floats ? readFloats(file, header) : readIntegers(file, header, leastPrecision);
+    return {header.fortranOrder ? inRowMajorOrder(values, header.shape) : std::move(values),
+            header.shape.empty() ? Shape{1} : header.shape};
 }
 
 Array readRaw(std::istream& file, Index fileBytes, const Layout& expected) {
@@ -116,39 +115,115 @@ Array readRaw(std::istream& file, Index fileBytes, const Layout& expected) {
     return values;
 }
 
-Array readEitherFormat(const std::filesystem::path& path, const Layout& expected) {
+void refuseOtherFormats(std::string_view start) {
+    constexpr std::pair<std::string_view, const char*> formats[] = {
+        {"MATLAB 5.0 MAT", "a MATLAB file"},
+        {"MATLAB 7.3 MAT", "a MATLAB file"},
+        {"PK\x03\x04", "a zip archive, such as .npz, .pt or .xlsx"},
+        {"\x89PNG\r\n", "a PNG image"},
+        {"\xff\xd8\xff\xe0", "a JPEG image"},
+        {"\xff\xd8\xff\xe1", "a JPEG image"},
+        {"\x89HDF\r\n", "an HDF5 file"},
+        {"%YAML", "a YAML file"},
+        {"<?xml", "an XML file"},
+        {"RIFF", "a WAV or other RIFF file"}};
+    for (const auto& [magic, name] : formats) {
+        if (startsWith(start, magic)) {
+            throw BadInput(fmt::format("is {}, which is not read: save the array as .npy, or print its numbers", name));
+        }
+    }
+}
+
+/// Binary numbers hardly ever go without control characters for long.
+bool looksLikeText(std::string_view start) {
+    const auto isControl = [](unsigned char c) { return c < ' ' && std::isspace(c) == 0; };
+    const auto isPlain = [](unsigned char c) { return c < 0x80; };
+    const bool isUtf16 = start.size() > 3 && ((startsWith(start, "\xff\xfe") && start[3] == 0) ||
+                                              (startsWith(start, "\xfe\xff") && start[2] == 0));
+    return isUtf16 || (std::none_of(start.begin(), start.end(), isControl) &&
+                       start.find_first_of("0123456789") != std::string_view::npos &&
+                       start.find_first_of(" \t\r\n,;") != std::string_view::npos &&
+                       4 * std::count_if(start.begin(), start.end(), isPlain) > 3 * static_cast<Index>(start.size()));
+}
+
+ShapedArray readAnyFormat(std::istream& file, Index fileBytes, const std::filesystem::path& path,
+                          const std::optional<Layout>& expected) {
+    constexpr Index mostTextBytes = Index{64} << 20;
+    if (fileBytes == 0) {
+        throw BadInput(expected ? fmt::format("is empty: expected {} bytes of data, found 0",
+                                              expected->count() * expected->element.bytes())
+                                : "is empty");
+    }
+    if (const auto header = readNpyHeader(file, fileBytes)) {
+        return readNpy(file, *header, fileBytes, expected ? expected->element.precision : Precision::f32);
+    }
+    const auto firstBytes = [&](Index count) {
+        std::string bytes(std::min(count, fileBytes), '\0');
+        readBytes(file, 0, reinterpret_cast<std::byte*>(bytes.data()), static_cast<Index>(bytes.size()));
+        return bytes;
+    };
+    const std::string start = firstBytes(4096);
+    // No text holds a number in each byte, so that is an 8-bit image.
+    const bool isImage = expected && fileBytes == expected->count();
+    refuseOtherFormats(isImage ? "" : start);
+    const bool hasRawSize = expected && (fileBytes == expected->count() * expected->element.bytes() ||
+                                         fileBytes == expected->extentBytes());
+    if (!isImage && looksLikeText(start) && path.extension() != ".npy") {
+        try {
+            if (fileBytes > mostTextBytes) {
+                throw BadInput("is too large: expected at most 64 MiB of text, so save the array as .npy");
+            }
+            return readPrintedArray(decodedText(firstBytes(fileBytes), "it"));
+        } catch (const BadInput&) {
+            if (!hasRawSize) {
+                throw;
+            }
+        }
+    }
+    if (!expected) {
+        throw BadInput("is neither a .npy file nor text with numbers. Raw data need a case, which says what they hold");
+    }
+    // A damaged .npy file would pass for raw data of a strange size, which hides the real trouble.
+    if (path.extension() == ".npy" && !hasRawSize) {
+        throw BadInput(fmt::format("has neither the .npy magic nor the size of raw data: expected {} bytes, found {}",
+                                   expected->count() * expected->element.bytes(), fileBytes));
+    }
+    Array values = readRaw(file, fileBytes, *expected);
+    const Shape flat{values.size()};
+    return {std::move(values), flat};
+}
+
+ShapedArray readFileOrInput(const std::filesystem::path& path, const std::optional<Layout>& expected) {
+    if (path == "-") {
+        std::stringstream all;
+        all << std::cin.rdbuf();
+        all.clear();
+        return readAnyFormat(all, all.tellp(), path, expected);
+    }
     std::error_code error;
     const auto fileBytes = static_cast<Index>(std::filesystem::file_size(path, error));
     if (error) {
         throw BadInput(fmt::format("cannot be read as a regular file: {}", error.message()));
     }
-    if (fileBytes == 0) {
-        throw BadInput(
-            fmt::format("is empty: expected {} bytes of data, found 0", expected.count() * expected.element.bytes()));
-    }
     std::ifstream file(path, std::ios::binary);
     if (!file) {
         throw BadInput(fmt::format("cannot be opened: {}", std::strerror(errno)));
     }
-    if (const auto header = readNpyHeader(file, fileBytes)) {
-        return readNpy(file, *header, fileBytes, expected);
-    }
-    // A damaged .npy file would pass for raw data of a strange size, which hides the real trouble.
-    if (path.extension() == ".npy" && fileBytes != expected.count() * expected.element.bytes() &&
-        fileBytes != expected.extentBytes()) {
-        throw BadInput(fmt::format("has neither the .npy magic nor the size of raw data: expected {} bytes, found {}",
-                                   expected.count() * expected.element.bytes(), fileBytes));
-    }
-    return readRaw(file, fileBytes, expected);
+    return readAnyFormat(file, fileBytes, path, expected);
 }
 
 } // namespace
 
-Array readDataFile(const std::filesystem::path& path, const Layout& expected) {
+ShapedArray readDataFile(const std::filesystem::path& path, const std::optional<Layout>& expected) {
     try {
-        return readEitherFormat(path, expected);
+        ShapedArray array = readFileOrInput(path, expected);
+        if (expected && holdsPairs(array.values, array.shape, *expected)) {
+            array.values = reinterpreted(array.values, {array.values.element().precision, true});
+            array.shape.pop_back();
+        }
+        return array;
     } catch (const BadInput& error) {
-        throw BadInput(fmt::format("{}: {}", path.string(), error.what()));
+        throw BadInput(fmt::format("{}: {}", path == "-" ? "standard input" : path.string(), error.what()));
     }
 }
 

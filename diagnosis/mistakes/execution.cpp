@@ -69,6 +69,17 @@ MaybeMatch notExecuted(const Evidence& e) {
     return match ? match : stillFilled(e);
 }
 
+MaybeMatch inputNotFinite(const Evidence& e) {
+    if (!e.deviation || !e.input.hasOwnForm() || e.input.reinterpreted || countNotFinite(e.right) == 0 ||
+        2 * countNotFinite(*e.output.values) < countNotFinite(e.right)) {
+        return std::nullopt;
+    }
+    Shape shape = e.input.layout.dims;
+    shape.insert(shape.begin(), e.c.batch > 1 ? 1 : 0, e.c.batch);
+    const std::string text = notFiniteInputText(*e.input.values, shape);
+    return text.empty() ? std::nullopt : MaybeMatch({text});
+}
+
 MaybeMatch overflowed(const Evidence& e) {
     if (!e.deviation || e.deviation->notFinite == 0 || e.input.reinterpreted || e.output.reinterpreted) {
         return std::nullopt;

@@ -96,6 +96,20 @@ MaybeMatch bytesMisread(const Evidence& e, Precision planned) {
 
 } // namespace
 
+MaybeMatch scaledInNarrowerPrecision(const Evidence& e) {
+    if (!e.deviation || !e.c.scale || e.c.precision != Precision::f64 || e.deviation->within(e.limit)) {
+        return std::nullopt;
+    }
+    const auto n = static_cast<long double>(e.c.points());
+    const long double factor = static_cast<float>(1 / n) * n;
+    if (!deviationOf(*e.output.values, e.right, gainOf(e.c) * factor).within(e.limit)) {
+        return std::nullopt;
+    }
+    return Match{
+        fmt::format("The factor 1/N (N = {}) was rounded to f32, which leaves every value off by {:.1e} of itself.",
+                    e.c.points(), static_cast<double>(std::abs(factor - 1)))};
+}
+
 MaybeMatch precisionMismatch(const Evidence& e) {
     if (!e.deviation) {
         return std::nullopt;

@@ -5,6 +5,7 @@ namespace fftcheck::diagnosis {
 std::vector<Signature> signaturesFor(const Case& c) {
     // A mistake that predicts more, or has nothing to fit, stands before one that predicts less.
     std::vector<Signature> signatures{
+        {"input-not-finite", inputNotFinite, "Look at what made the input, and for memory that was never set."},
         {"overflow", overflowed, "Scale the input down before the transform, or use a type with more range."},
         {"not-executed", notExecuted,
          "Check the status of every planning and execution call, and synchronise the plan's stream before reading "
@@ -12,6 +13,11 @@ std::vector<Signature> signaturesFor(const Case& c) {
         {"non-hermitian-input", nonHermitianInput,
          "Make X[-k] = conj X[k] in the DC and Nyquist slices of the last axis (in 1-D, make those bins real), or use "
          "a C2C transform."},
+        {"precision-mismatch", scaledInNarrowerPrecision,
+         "Compute 1/N in the precision of the data, as in 1.0 / n and not 1.0f / n."},
+        {"scale", normalisedAsNumPy,
+         "That is NumPy's convention for an inverse, and MATLAB's and PyTorch's. If you meant it, add 'scale' to the "
+         "case. cuFFT and FFTW never normalise."},
         {"scale", scaled,
          "Divide the factor out. cuFFT and FFTW never normalise, so forward then inverse gives N times the input; "
          "divide by N, the points of one transform, exactly once."},

@@ -16,6 +16,7 @@ std::vector<Signature> signaturesFor(const Case& c);
 
 // These are defined in execution.cpp.
 MaybeMatch notExecuted(const Evidence& e);
+MaybeMatch inputNotFinite(const Evidence& e);
 MaybeMatch overflowed(const Evidence& e);
 // These are defined in order.cpp.
 MaybeMatch wrongDirection(const Evidence& e);
@@ -24,8 +25,9 @@ MaybeMatch swappedDimensions(const Evidence& e);
 // These are defined in pitch.cpp.
 MaybeMatch pitchIgnored(const Evidence& e);
 MaybeMatch unpaddedInPlace(const Evidence& e);
-// This is defined in precision.cpp.
+// These are defined in precision.cpp.
 MaybeMatch precisionMismatch(const Evidence& e);
+MaybeMatch scaledInNarrowerPrecision(const Evidence& e);
 // These are defined in spectrum.cpp.
 MaybeMatch halfSpectrumMisread(const Evidence& e);
 MaybeMatch ccsPacked(const Evidence& e);
@@ -34,6 +36,7 @@ MaybeMatch nonHermitianInput(const Evidence& e);
 // This is defined in strides.cpp.
 MaybeMatch stridesIgnored(const Evidence& e);
 // These are defined in values.cpp.
+MaybeMatch normalisedAsNumPy(const Evidence& e);
 MaybeMatch scaled(const Evidence& e);
 MaybeMatch imaginaryDropped(const Evidence& e);
 

@@ -79,6 +79,12 @@ MaybeMatch scaled(const Evidence& e) {
     return std::nullopt;
 }
 
+MaybeMatch normalisedAsNumPy(const Evidence& e) {
+    const bool dividedByN = e.c.isInverse() && !e.c.scale && e.deviation &&
+                            deviationOf(*e.output.values, e.right, gainOf(e.c) / e.c.points()).within(e.limit);
+    return dividedByN ? scaled(e) : std::nullopt;
+}
+
 MaybeMatch imaginaryDropped(const Evidence& e) {
     if (!e.deviation) {
         return std::nullopt;

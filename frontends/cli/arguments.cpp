@@ -198,11 +198,16 @@ void defineCommands(CLI::App& app, Arguments& a) {
                            "--time 10m --device all"),
                    a);
 
-    CLI::App& diagnose =
-        oneCase(command("diagnose", diagnoseCommand, "Say whether your own output is right, and if not, why",
-                        "\"r2c f32 480x640\" --input x.npy --output y.npy"));
-    diagnose.add_option("--input", a.input, "What the transform read: .npy or raw")->type_name("FILE")->required();
-    diagnose.add_option("--output", a.output, "What it wrote")->type_name("FILE")->required();
+    CLI::App& diagnose = command("diagnose", diagnoseCommand,
+                                 "Say which transform your own output is, or why it is not the one that you meant",
+                                 "\"r2c f32 480x640\" --input x.npy --output y.npy");
+    diagnose.add_option("CASE", a.operands,
+                        "The transform that you meant; or, with no case, the input's and the output's files");
+    diagnose
+        .add_option("--input", a.input,
+                    "What the transform read: .npy, printed numbers, CSV or raw; - for standard input")
+        ->type_name("FILE");
+    diagnose.add_option("--output", a.output, "What it wrote")->type_name("FILE");
     diagnose.add_option("--backend", a.backends, "Whose error limit applies; cufft's by default")
         ->type_name("NAME")
         ->expected(1)

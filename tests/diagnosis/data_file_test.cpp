@@ -35,7 +35,7 @@ Array readFromFile(const std::string& contents, const char* caseLine = "c2c f32 
     };
     const Scratch file{fmt::format("{}fftcheck-{}-{}", testing::TempDir(), getpid(), name)};
     std::ofstream(file.path, std::ios::binary) << contents;
-    return diagnosis::readDataFile(file.path, inputLayout(parseCase(caseLine)));
+    return diagnosis::readDataFile(file.path, inputLayout(parseCase(caseLine))).values;
 }
 
 TEST(DataFile, ReadsEveryTypeOrderAndVersion) {

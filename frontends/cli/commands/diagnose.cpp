@@ -18,25 +18,58 @@ ErrorModel errorModelOf(const Strings& backends) {
     return backends::descriptorOf(name).errorModel;
 }
 
-} // namespace
+struct Files {
+    diagnosis::ShapedArray input;
+    diagnosis::ShapedArray output;
+};
 
-ExitStatus diagnoseCommand(const Arguments& arguments) {
+Files readFiles(const std::string& input, const std::string& output, const std::optional<Case>& c) {
+    if (input == "-" && output == "-") {
+        throw BadInput("both arrays are '-': expected at most one on standard input");
+    }
+    Files files{diagnosis::readDataFile(input, c ? std::optional(inputLayout(*c)) : std::nullopt)};
+    diagnosis::requireSquarableValues(files.input.values, "'" + input + "'");
+    files.output = diagnosis::readDataFile(output, c ? std::optional(outputLayout(*c)) : std::nullopt);
+    return files;
+}
+
+ExitStatus identify(const std::string& input, const std::string& output, const Arguments& arguments) {
+    const Files files = readFiles(input, output, std::nullopt);
+    const auto found = diagnosis::identifyTransform(files.input, files.output, errorModelOf(arguments.backends));
+    printText(arguments.json ? diagnosis::identificationToJson(found) + "\n" : diagnosis::identificationText(found));
+    return found.transforms.empty() ? ExitStatus::doesNotConform : ExitStatus::conforms;
+}
+
+ExitStatus judgeAgainstCase(const Arguments& arguments) {
     const Case c = onlyCaseOf(arguments);
-    const double limit = diagnosis::limitOnAnyData(errorModelOf(arguments.backends), c);
-
-    const Array input = diagnosis::readDataFile(arguments.input, inputLayout(c));
-    diagnosis::requireSquarableValues(input, "'" + arguments.input + "'");
-    const Array output = diagnosis::readDataFile(arguments.output, outputLayout(c));
-    diagnosis::Diagnosis diagnosis;
+    const ErrorModel model = errorModelOf(arguments.backends);
+    diagnosis::limitOnAnyData(model, c); // This refuses a case that is no transform, before any file is read.
+    const Files files = readFiles(arguments.input, arguments.output, c);
+    diagnosis::LimitedDiagnosis judged;
     try {
-        diagnosis = diagnosis::diagnose(c, input, output, limit);
+        judged = diagnosis::diagnoseOrSearch(c, files.input, files.output, model);
     } catch (const BadInput& error) {
         throw BadInput(
             fmt::format("with --input '{}' and --output '{}': {}", arguments.input, arguments.output, error.what()));
     }
+    const auto& [diagnosis, limit] = judged;
     printText(arguments.json ? diagnosis::diagnosisToJson(diagnosis, limit) + "\n"
                              : diagnosis::diagnosisText(diagnosis, limit));
     return diagnosis.correct ? ExitStatus::conforms : ExitStatus::doesNotConform;
+}
+
+} // namespace
+
+ExitStatus diagnoseCommand(const Arguments& arguments) {
+    const bool namesFiles = !arguments.input.empty() && !arguments.output.empty();
+    if (namesFiles) {
+        return arguments.operands.empty() ? identify(arguments.input, arguments.output, arguments)
+                                          : judgeAgainstCase(arguments);
+    }
+    if (arguments.operands.size() != 2 || !arguments.input.empty() || !arguments.output.empty()) {
+        throw BadInput("expected two files, as in 'diagnose X Y', or a case with both --input X and --output Y");
+    }
+    return identify(arguments.operands[0], arguments.operands[1], arguments);
 }
 
 } // namespace fftcheck::cli

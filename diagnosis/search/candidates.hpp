@@ -1,0 +1,31 @@
+#pragma once
+
+#include "diagnosis/search/description.hpp"
+
+namespace fftcheck::diagnosis {
+
+/// The search tries cheaper descriptions first. A twist is a departure from a plain transform, or from the one that was
+/// meant. A quirk only makes a description less usual than another.
+constexpr int twist = 10;
+constexpr int quirk = 1;
+constexpr int mostTwists = 2;
+
+/// A frame is a description without its finish.
+struct Frame {
+    Geometry geometry;
+    View out;
+    int cost = 0;
+};
+
+struct PricedFinish {
+    Finish finish;
+    int cost = 0;
+};
+
+/// Returns every frame that takes an array of the input's size to one of the output's, within `mostTwists`.
+std::vector<Frame> framesBetween(const ShapedArray& input, const ShapedArray& output,
+                                 const std::optional<Description>& meant);
+/// Returns every finish within `mostTwists`, whatever the frame.
+std::vector<PricedFinish> allFinishes(const std::optional<Description>& meant);
+
+} // namespace fftcheck::diagnosis

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/case/case.hpp"
+#include "diagnosis/search/view.hpp"
+
+namespace fftcheck::diagnosis {
+
+/// These are NumPy's fftshift and ifftshift, along every transformed axis. They differ only on an axis of odd length.
+enum class Shift { none, fftshift, ifftshift };
+enum class Norm { none, byN, byRootN };
+enum class Kept { all, realPart, magnitude, power, logMagnitude, log10Magnitude, logOfOnePlus, decibels };
+
+/// Returns where the shift moves index `i` of an axis.
+inline Index shiftedIndex(Index i, Index extent, Shift shift) {
+    return (i + (shift == Shift::fftshift ? extent / 2 : shift == Shift::ifftshift ? extent - extent / 2 : 0)) % extent;
+}
+
+/// The geometry says which sums make up a transform.
+struct Geometry {
+    View in;
+    Kind kind = Kind::c2c;
+    /// Each axis of the view has the length of its transform here, or zero if it is not transformed. A length other
+    /// than the axis's own pads it with zeros, or cuts it.
+    Shape lengths;
+    /// A real transform has only half of the spectrum along this axis.
+    std::size_t halved = 0;
+    bool removesMean = false;
+    Shift inShift = Shift::none;
+
+    bool isHalved(std::size_t axis) const { return kind != Kind::c2c && axis == halved; }
+    std::vector<std::size_t> axes() const;
+    /// Returns the lengths of the transformed axes alone.
+    Shape shape() const;
+};
+
+/// The finish is what is done with the sums. Its members take effect in this order.
+struct Finish {
+    bool conjugatesInput = false;
+    bool inverse = false;
+    Norm norm = Norm::none;
+    bool conjugatesOutput = false;
+    Shift outShift = Shift::none;
+    Kept kept = Kept::all;
+};
+
+/// A description says in full how an output comes from an input.
+struct Description {
+    Geometry geometry;
+    Finish finish;
+    View out;
+};
+
+/// Returns the packed transform of the case, with its batch as a first axis if it has one.
+Description descriptionOf(const Case& c);
+
+} // namespace fftcheck::diagnosis

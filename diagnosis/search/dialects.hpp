@@ -1,0 +1,15 @@
+#pragma once
+
+#include "diagnosis/search/description.hpp"
+
+namespace fftcheck::diagnosis {
+
+// These functions write a transform in a library's own words. `x` names the input as its view reads it, and they say
+// nothing of how either array is stored.
+
+std::string inNumPy(const Description& found, const std::string& x);
+std::string inMatlab(const Description& found, const std::string& x);
+/// Gives the plan as a case, and what a program must do around it.
+std::string inCufft(const Description& found, Precision precision);
+
+} // namespace fftcheck::diagnosis

@@ -1,0 +1,88 @@
+#include "diagnosis/search/search.hpp"
+
+#include "diagnosis/search/candidates.hpp"
+
+#include <utility>
+
+namespace fftcheck::diagnosis {
+namespace {
+
+Value meanOf(const Array& values, Parts parts) {
+    const Index scalars = values.size() * values.element().scalars();
+    const Index count = parts == Parts::own ? values.size() : scalars / 2;
+    const Grid grid(values, {parts, {count}});
+    Value sum = 0;
+    for (Index i = 0; i < count; ++i) {
+        sum += grid.at(i * grid.steps()[0]);
+    }
+    return sum / static_cast<long double>(count);
+}
+
+struct Candidate {
+    int cost;
+    Fitter* fitter;
+    Finish finish;
+};
+
+/// Compares every value for the cheapest candidates, until some fit.
+std::vector<Fit> cheapestFits(std::vector<Candidate> candidates) {
+    constexpr std::size_t mostFits = 4;
+    std::stable_sort(candidates.begin(), candidates.end(), [](auto& a, auto& b) { return a.cost < b.cost; });
+    std::vector<Fit> fits;
+    for (std::size_t i = 0; i < candidates.size() && fits.size() < mostFits; ++i) {
+        const Candidate& candidate = candidates[i];
+        if (!fits.empty() && candidate.cost > candidates[i - 1].cost) {
+            break;
+        }
+        if (auto fit = candidate.fitter->fit(candidate.finish)) {
+            fits.push_back(std::move(*fit));
+        }
+        if (i + 1 == candidates.size() || candidates[i + 1].fitter != candidate.fitter) {
+            candidate.fitter->forgetTransform();
+        }
+    }
+    return fits;
+}
+
+} // namespace
+
+std::vector<Fit> searchTransforms(const ShapedArray& input, const ShapedArray& output, ErrorModel model,
+                                  const std::optional<Description>& meant) {
+    const Pair pair(input, output, model);
+    // Large data seldom fit two transforms, and looking on would take far longer than finding the first.
+    const bool takesFirst = input.values.size() >= parallelThreshold;
+    std::vector<Frame> frames = framesBetween(input, output, meant);
+    std::stable_sort(frames.begin(), frames.end(), [](const Frame& a, const Frame& b) { return a.cost < b.cost; });
+    const std::vector<PricedFinish> finishes = allFinishes(meant);
+    std::vector<std::unique_ptr<Fitter>> fitters(frames.size());
+    std::map<Parts, Value> means;
+    for (int twists = 0; twists <= mostTwists; ++twists) {
+        std::vector<Candidate> candidates;
+        for (std::size_t i = 0; i < frames.size() && frames[i].cost / twist <= twists; ++i) {
+            const auto& [geometry, out, frameCost] = frames[i];
+            if (geometry.removesMean && means.count(geometry.in.parts) == 0) {
+                means[geometry.in.parts] = meanOf(input.values, geometry.in.parts);
+            }
+            if (!fitters[i]) {
+                fitters[i] =
+                    std::make_unique<Fitter>(pair, geometry, out, geometry.removesMean ? means[geometry.in.parts] : 0);
+            }
+            for (const auto& [finish, finishCost] : finishes) {
+                if (frameCost / twist + finishCost / twist == twists && fitters[i]->admits(finish) &&
+                    fitters[i]->mayFit(finish)) {
+                    candidates.push_back({frameCost + finishCost, fitters[i].get(), finish});
+                }
+            }
+            if (auto fits = takesFirst ? cheapestFits(std::exchange(candidates, {})) : std::vector<Fit>();
+                !fits.empty()) {
+                return fits;
+            }
+        }
+        if (auto fits = cheapestFits(std::move(candidates)); !fits.empty()) {
+            return fits;
+        }
+    }
+    return {};
+}
+
+} // namespace fftcheck::diagnosis

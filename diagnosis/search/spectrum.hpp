@@ -1,0 +1,45 @@
+#pragma once
+
+#include "diagnosis/search/description.hpp"
+
+#include <map>
+
+namespace fftcheck::diagnosis {
+
+/// These are the sums that have been made of one input, by all that tells one from another.
+struct KnownSum {
+    std::complex<double> ofValues;
+    std::complex<double> ofOnes;
+};
+using KnownSums = std::map<Shape, KnownSum>;
+
+/// A spectrum is the forward, unnormalised sums of one geometry on one input. The other direction, and the sums of the
+/// conjugate input, are the same sums at the negated indices. For a C2R geometry, the result is their real part.
+class Spectrum {
+public:
+    /// `mean` is that of the input, as the geometry's view reads it.
+    Spectrum(const Array& input, Geometry geometry, Value mean, KnownSums& shared);
+
+    /// Returns one sum by the definition, in double. It takes a pass over one member of the batch, and is remembered.
+    std::complex<double> sumAt(const Shape& position);
+    /// Returns them all, by the reference. A position's place among them is the sum of its indices times `steps()`.
+    Array sums() const;
+    Shape steps() const;
+
+private:
+    /// Returns how often an element at this index counts: twice if it stands for its conjugate too, and not at all if
+    /// it is cut off.
+    double multiplicityOf(std::size_t axis, Index index) const;
+    std::vector<std::complex<double>> weightsAlong(std::size_t axis, Index bin) const;
+    KnownSum sumUp(const Shape& position) const;
+    Shape keyOf(const Shape& position) const;
+
+    Grid _grid;
+    Geometry _geometry;
+    Precision _precision;
+    Value _mean;
+    std::map<Shape, std::complex<double>> _known;
+    KnownSums& _shared;
+};
+
+} // namespace fftcheck::diagnosis

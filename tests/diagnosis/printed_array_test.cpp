@@ -1,0 +1,86 @@
+#include "diagnosis/files/printed_array.hpp"
+#include "tests/cli/program.hpp"
+#include "tests/diagnosis/trial.hpp"
+
+namespace fftcheck::trial {
+namespace {
+
+void expectRead(const Strings& texts, const Values& values, const Shape& shape) {
+    for (const auto& text : texts) {
+        diagnosis::ShapedArray array;
+        EXPECT_EQ(complaintOf([&] { array = diagnosis::readPrintedArray(text); }), "no complaint") << text;
+        EXPECT_EQ(valuesOf(array.values), values) << text;
+        EXPECT_EQ(array.shape, shape) << text;
+    }
+}
+
+TEST(PrintedArray, ReadsRealNumbersAsProgramsPrintThem) {
+    expectRead(
+        {"1.5 -2 250", "1.5\r\n-2\r\n250\r\n", "1.5,-2,2.5e2,\n",
+         "in[0] = 1.500000\nin[1] = -2.000000\nin[2] = 250.000000\n", "0: 1.5\n1: -2\n2: 250",
+         "[0]: 1.5\n[1]: -2\n[2]: 250", "[  1.5  -2.  250. ]", "x: array([  1.5,  -2. ,\n 250. ], dtype=float32)",
+         "tensor([ 1.5000, -2.0000, 250.0000], device='cuda:0', grad_fn=<AbsBackward0>)", "[1.5;\n \u22122;\n 250]",
+         "x =\n\n  Columns 1 through 2\n\n    1.5000   -2.0000\n\n  Column 3\n\n  250.0000\n\n>> ",
+         "Run 7, left channel\n\nvolts\n1,5\n-2\n250,0", ",0\n0,1.5\n1,-2.0\n2,250.0",
+         "index;value\n1;1,5\n2;-2\n3;250\n;\n", "\"1,5\"\n\"-2\"\n\"250\"", "# a comment\n1.5\n-2\n# another\n250"},
+        {1.5, -2, 250}, {3});
+    expectRead({"x =\n\n   1.0e+03 *\n\n    0.5000    1.2500\n"}, {500, 1250}, {2});
+}
+
+TEST(PrintedArray, ReadsComplexNumbersAndMatrices) {
+    expectRead({"(1.5,-2) (0,3)", "out[0] = (1.5, -2)\nout[1] = (0, 3)", "1.500000 + -2.000000i\n0.000000 + 3.000000i",
+                "[1.5-2.j 0. +3.j]", "[(1.5-2j), 3j]", "X =\n   1.5000 - 2.0000i   0.0000 + 3.0000i",
+                "re;im\n1,5;-2\n0;3", "k,Real,Imag\n0,1.5,-2\n1,0,3", " (1.5e+00-2.0e+00j)\n (0.0e+00+3.0e+00j)"},
+               {{1.5, -2}, {0, 3}}, {2});
+    expectRead({"[[4 2 3]\n [7 5 6]]", "[4, 2, 3;\n 7, 5, 6]", "4,2,3\n7,5,6", "a\tb\tc\n4\t2\t3\n7\t5\t6",
+                "Columns 1 through 2\n4 2\n7 5\nColumn 3\n3\n6"},
+               {4, 2, 3, 7, 5, 6}, {2, 3});
+    expectRead({"0 1.5 -2\n1 0 3", "y[0].x = 1.5, y[0].y = -2\ny[1].x = 0, y[1].y = 3"}, {1.5, -2, 0, 3}, {2, 2});
+}
+
+TEST(PrintedArray, NamesWhatItCannotRead) {
+    for (const auto& [text, why] : {std::pair{"[1. 2.\n ... 9.]", "line 2 has '...'"},
+                                    {"2,5\n7,5", "decimal comma"},
+                                    {"0 1.5\n1 2.5", "counts up"},
+                                    {"1 2 3\n4 5\n6 7 8", "rows of one length"},
+                                    {"[[1 2] [3]]", "rows of one length"},
+                                    {"[1 2", "ends inside a list"},
+                                    {"1.5\n2.5 volts", "line 2 has 'volts'"},
+                                    {"in[0] = 1\nout[0] = 2", "another array"},
+                                    {"[1 2]\n[3 4]", "several arrays"},
+                                    {"1.234,5;2\n3;4", "thousands"},
+                                    {"x(:,:,1) =\n1 2", "page"},
+                                    {"nothing here", "no numbers"}}) {
+        EXPECT_TRUE(mentions(complaintOf([text = text] { diagnosis::readPrintedArray(text); }), why)) << text;
+    }
+}
+
+TEST(PrintedArray, TakesItsErrorFromTheDigits) {
+    const auto errorOf = [](const char* text) { return diagnosis::readPrintedArray(text).printingError; };
+    EXPECT_EQ(errorOf("3.0 4.0"), 0);
+    EXPECT_NEAR(errorOf("0.0300 0.0400"), std::sqrt(2.0) * 0.00005 / 0.05, 1e-9);
+    // With %g, the zeros that end 30 were dropped, and it has six digits too.
+    EXPECT_NEAR(errorOf("30 0.123456"), std::hypot(5e-5, 5e-7) / 30, 1e-9);
+}
+
+TEST_F(Program, DiagnosesPrintedNumbersWithAndWithoutACase) {
+    scratch.write("x", "1 5 2 8 3");
+    scratch.write("y", "(19, 0)\n(-4.61803, 1.62460)\n(-2.38197, -6.88191)\n");
+    scratch.write("off", "(19, 0)\n(-4.61803, 1.62460)\n(-2.38197, -6.88291)\n");
+    EXPECT_EQ(run("diagnose 'r2c f64 5' --input x --output y"), 0) << out << err;
+    EXPECT_CONTAINS(out, "to the digits that were printed");
+    EXPECT_EQ(run("diagnose 'r2c f64 5' --input x --output off"), 1);
+    EXPECT_EQ(run("diagnose x - --json < y"), 0) << out << err;
+    EXPECT_EQ(nlohmann::json::parse(out)["transforms"][0]["numpy"], "np.fft.rfft(x)");
+    EXPECT_EQ(run("diagnose x off"), 1);
+
+    scratch.write("y.mat", "MATLAB 5.0 MAT-file" + std::string(29, '\0'));
+    EXPECT_EQ(run("diagnose 'r2c f64 5' --input x --output y.mat"), 2);
+    EXPECT_CONTAINS(err, "is a MATLAB file");
+    for (const char* bad : {"diagnose x", "diagnose - -", "diagnose 'r2c f64 5' --input x"}) {
+        EXPECT_EQ(run(bad), 2) << bad;
+    }
+}
+
+} // namespace
+} // namespace fftcheck::trial
