@@ -69,7 +69,7 @@ std::optional<PrintedNumber> takeNumber(std::string_view& text, Digits& digits) 
         second = takeTerm(rest);
     }
     skipAny(rest, inParentheses ? " " : "");
-    if (!first || (inParentheses && !take(rest, ')'))) {
+    if (!first || (inParentheses && !((second || first->imaginary) && take(rest, ')')))) {
         return std::nullopt;
     }
     text = rest;

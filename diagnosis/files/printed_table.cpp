@@ -10,6 +10,11 @@ constexpr std::size_t nowhere = std::string::npos;
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 
+/// A spreadsheet's errors, such as #VALUE! and #N/A, are no comments.
+bool isComment(const std::string& text) {
+    return startsWith(text, "#") && !matchesGlob(text.substr(0, text.find_first_of(",;\t ")), "#[A-Z]*[!?/]*");
+}
+
 /// Takes a label such as "out[3] =", "re:" or "3:" from the start of the text, and returns its name.
 std::optional<std::string> takeLabel(std::string_view& text) {
     constexpr std::size_t longest = 80;
@@ -55,7 +60,37 @@ Strings namesInHeader(const std::string& header) {
     const std::size_t separator = plain.find_first_of(";\t,");
     Strings names = separator == nowhere ? words(plain) : split(plain, plain.substr(separator, 1));
     std::transform(names.begin(), names.end(), names.begin(), trimmed);
+    while (!names.empty() && names.back().empty()) {
+        names.pop_back();
+    }
     return names;
+}
+
+/// Returns the columns of the real and the imaginary parts, if the header names both.
+std::optional<std::pair<std::size_t, std::size_t>> columnsOfParts(const Strings& names) {
+    const auto columnOf = [&](const Strings& spellings) {
+        const auto isIt = [&](const std::string& name) {
+            return contains(spellings, name.substr(0, name.find_first_of(" _([")));
+        };
+        return static_cast<std::size_t>(std::find_if(names.begin(), names.end(), isIt) - names.begin());
+    };
+    const std::size_t real = columnOf({"re", "real"});
+    const std::size_t imaginary = columnOf({"im", "imag", "imaginary"});
+    return std::max(real, imaginary) < names.size() ? std::optional(std::pair(real, imaginary)) : std::nullopt;
+}
+
+/// A row of data with one bad cell must not pass for a header. Only pandas names columns by number, after an empty
+/// name.
+bool hasValueAmong(const Strings& cells) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        std::string cell = join(split(cells[i], ","), ".");
+        std::string_view rest = cell;
+        if (Digits ignored;
+            takeNumber(rest, ignored) && rest.empty() && !(cells[0].empty() && cell == std::to_string(i - 1))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 class TableReader {
@@ -72,6 +107,11 @@ public:
             throw BadInput("has no numbers: expected a .npy file, printed numbers, CSV or, with a case, raw data");
         }
         evenOutRows();
+        if (const auto parts = columnsOfParts(_names); parts && _names.size() == _rows[0].size()) {
+            for (Row& row : _rows) {
+                row = {{{row[parts->first].value.real(), row[parts->second].value.real()}, true}};
+            }
+        }
         dropIndexColumn();
         Row numbers;
         for (const Row& row : _rows) {
@@ -79,15 +119,7 @@ public:
         }
         const auto width = static_cast<Index>(_rows[0].size());
         const auto height = static_cast<Index>(_rows.size());
-        ShapedArray array =
-            arrayOf(numbers, width == 1 || height == 1 ? Shape{width * height} : Shape{height, width}, _digits);
-        const bool namesParts =
-            width == 2 && _names.size() == 2 && startsWith(_names[0], "re") && startsWith(_names[1], "im");
-        if (namesParts && !array.values.element().complex) {
-            array.values = std::move(array.values).reinterpreted({Precision::f64, true}, height);
-            array.shape = {height};
-        }
-        return array;
+        return arrayOf(numbers, width == 1 || height == 1 ? Shape{width * height} : Shape{height, width}, _digits);
     }
 
 private:
@@ -113,8 +145,14 @@ private:
             if (!isHeader || isMatlabs(text)) {
                 return;
             }
-            if (text.find_first_not_of(",;\t ") != nowhere) {
-                _names = line.label ? Strings() : namesInHeader(text);
+            const Strings cells = namesInHeader(text);
+            if (text.find_first_of(",;\t") != nowhere && !line.label && !isComment(text) && hasValueAmong(cells)) {
+                refuse(fmt::format("is '{}': expected a number in every cell, or a name in every cell",
+                                   excerpt(text, 60)));
+            }
+            // A row of units may follow the names.
+            if (!cells.empty() && !columnsOfParts(_names)) {
+                _names = line.label ? Strings() : cells;
             }
         }
     }
@@ -126,7 +164,7 @@ private:
         bool oneEach = true;
         for (std::size_t i = _next; i < _lines.size(); ++i) {
             const std::string text = trimmed(_lines[i]);
-            if (startsWith(text, "#")) {
+            if (isComment(text)) {
                 continue;
             }
             points = points || text.find_first_of(".(") != nowhere;
@@ -158,7 +196,7 @@ private:
 
     void readNext() {
         std::string text = trimmed(_lines[_next]);
-        if (startsWith(text, "#") || startsWith(text, "%") || text == ">>") {
+        if (isComment(text) || startsWith(text, "%") || startsWith(text, "```") || text == ">>") {
             return;
         }
         if (isMatlabs(text)) {
@@ -173,6 +211,11 @@ private:
         Line line = readLine(text, _digits);
         if (!line.stray.empty()) {
             refuse(fmt::format("has '{}': expected a number", line.stray));
+        }
+        const std::string cells = text.substr(0, text.find_last_not_of(",;") + 1);
+        if (!cells.empty() &&
+            (cells[0] == ',' || cells[0] == ';' || cells.find(",,") != nowhere || cells.find(";;") != nowhere)) {
+            refuse("has an empty cell: expected a number in each");
         }
         if (line.label) {
             _labels.insert(*line.label);
@@ -226,7 +269,6 @@ private:
         for (Row& row : _rows) {
             row.erase(row.begin());
         }
-        _names.erase(_names.begin(), _names.begin() + (named ? 1 : 0));
     }
 
     const Strings& _lines;

@@ -175,6 +175,11 @@ private:
             geometry.lengths[axis] = geometry.lengths[axis] == 0 ? 0 : extents[axis];
         }
         addFramesWithStorage(geometry, extents, out, cost);
+        addRealFrames(geometry, extents, out, cost);
+    }
+
+    void addRealFrames(const Geometry& geometry, const Shape& extents, const Numbers& out, int cost) {
+        const Shape& in = geometry.in.extents;
         const auto axes = geometry.axes();
         for (const std::size_t axis : std::set{axes.front(), axes.back()}) {
             Geometry real = geometry;

@@ -18,6 +18,13 @@ Value meanOf(const Array& values, Parts parts) {
     return sum / static_cast<long double>(count);
 }
 
+Value meanFor(const Geometry& geometry, const Array& input, std::map<Parts, Value>& known) {
+    if (geometry.removesMean && known.count(geometry.in.parts) == 0) {
+        known[geometry.in.parts] = meanOf(input, geometry.in.parts);
+    }
+    return geometry.removesMean ? known[geometry.in.parts] : 0;
+}
+
 struct Candidate {
     int cost;
     Fitter* fitter;
@@ -60,12 +67,8 @@ std::vector<Fit> searchTransforms(const ShapedArray& input, const ShapedArray& o
         std::vector<Candidate> candidates;
         for (std::size_t i = 0; i < frames.size() && frames[i].cost / twist <= twists; ++i) {
             const auto& [geometry, out, frameCost] = frames[i];
-            if (geometry.removesMean && means.count(geometry.in.parts) == 0) {
-                means[geometry.in.parts] = meanOf(input.values, geometry.in.parts);
-            }
             if (!fitters[i]) {
-                fitters[i] =
-                    std::make_unique<Fitter>(pair, geometry, out, geometry.removesMean ? means[geometry.in.parts] : 0);
+                fitters[i] = std::make_unique<Fitter>(pair, geometry, out, meanFor(geometry, input.values, means));
             }
             for (const auto& [finish, finishCost] : finishes) {
                 if (frameCost / twist + finishCost / twist == twists && fitters[i]->admits(finish) &&

@@ -9,9 +9,10 @@
 // The linter reads kernels as C++, where CUDA's headers leave these out.
 unsigned long long atomicAdd(unsigned long long* address, unsigned long long value);
 unsigned atomicAdd(unsigned* address, unsigned value);
-void __syncthreads();        // NOLINT(bugprone-reserved-identifier)
-void __threadfence();        // NOLINT(bugprone-reserved-identifier)
-void __threadfence_system(); // NOLINT(bugprone-reserved-identifier)
+#define __launch_bounds__(...) // NOLINT(bugprone-reserved-identifier)
+void __syncthreads();          // NOLINT(bugprone-reserved-identifier)
+void __threadfence();          // NOLINT(bugprone-reserved-identifier)
+void __threadfence_system();   // NOLINT(bugprone-reserved-identifier)
 #endif
 
 namespace fftcheck::gpu {

@@ -30,7 +30,8 @@ TEST(PrintedArray, ReadsRealNumbersAsProgramsPrintThem) {
 TEST(PrintedArray, ReadsComplexNumbersAndMatrices) {
     expectRead({"(1.5,-2) (0,3)", "out[0] = (1.5, -2)\nout[1] = (0, 3)", "1.500000 + -2.000000i\n0.000000 + 3.000000i",
                 "[1.5-2.j 0. +3.j]", "[(1.5-2j), 3j]", "X =\n   1.5000 - 2.0000i   0.0000 + 3.0000i",
-                "re;im\n1,5;-2\n0;3", "k,Real,Imag\n0,1.5,-2\n1,0,3", " (1.5e+00-2.0e+00j)\n (0.0e+00+3.0e+00j)"},
+                "re;im\n1,5;-2\n0;3", "im,abs,re,\nV,V,V,\n-2,2.5,1.5,\n3,3,0,", "k,Real,Imag\n0,1.5,-2\n1,0,3",
+                " (1.5e+00-2.0e+00j)\n (0.0e+00+3.0e+00j)"},
                {{1.5, -2}, {0, 3}}, {2});
     expectRead({"[[4 2 3]\n [7 5 6]]", "[4, 2, 3;\n 7, 5, 6]", "4,2,3\n7,5,6", "a\tb\tc\n4\t2\t3\n7\t5\t6",
                 "Columns 1 through 2\n4 2\n7 5\nColumn 3\n3\n6"},
@@ -50,7 +51,12 @@ TEST(PrintedArray, NamesWhatItCannotRead) {
                                     {"[1 2]\n[3 4]", "several arrays"},
                                     {"1.234,5;2\n3;4", "thousands"},
                                     {"x(:,:,1) =\n1 2", "page"},
-                                    {"nothing here", "no numbers"}}) {
+                                    {"nothing here", "no numbers"},
+                                    {"re,im\nNA,0.5\n1.5,2", "line 2 is 'NA,0.5'"},
+                                    {",0.5\n1.5,2", "line 1 is"},
+                                    {"1.5,2,3\n4,,6", "empty cell"},
+                                    {"1.5\n(2.5)", "line 2 has"},
+                                    {"1.5\n#N/A\n2", "line 2 has '#N/A'"}}) {
         EXPECT_TRUE(mentions(complaintOf([text = text] { diagnosis::readPrintedArray(text); }), why)) << text;
     }
 }
