@@ -9,6 +9,13 @@
 namespace fftcheck::trial {
 namespace {
 
+// The sanitizers make the search many times slower, and the ordinary build makes every draw.
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::uint64_t oneDrawIn = 20;
+#else
+constexpr std::uint64_t oneDrawIn = 1;
+#endif
+
 struct Tensor {
     Values values;
     Shape shape;
@@ -182,7 +189,7 @@ bool hidesItsShape(const DrawnProgram& p) {
 }
 
 TEST(Search, FindsAnyDrawnTransformWithUpToTwoChanges) {
-    for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+    for (std::uint64_t seed = 0; seed < 1500 / oneDrawIn; ++seed) {
         const DrawnProgram program(seed);
         const auto found = identify(program.x, program.y, seed % 2 == 0 ? Precision::f32 : Precision::f64);
         EXPECT_TRUE(!found.transforms.empty() || hidesItsShape(program))
@@ -192,7 +199,7 @@ TEST(Search, FindsAnyDrawnTransformWithUpToTwoChanges) {
 }
 
 TEST(Search, NamesNoTransformForUnrelatedDataOrForOneWrongValue) {
-    for (std::uint64_t seed = 0; seed < 2000; ++seed) {
+    for (std::uint64_t seed = 0; seed < 2000 / oneDrawIn; ++seed) {
         DrawnProgram program(seed);
         if (seed % 4 == 0) {
             program.y.values[0] += 1;
