@@ -9,6 +9,7 @@ namespace fftcheck::diagnosis {
 constexpr int twist = 10;
 constexpr int quirk = 1;
 constexpr int mostTwists = 2;
+constexpr int tooCostly = (mostTwists + 1) * twist;
 
 /// A frame is a description without its finish.
 struct Frame {

@@ -20,6 +20,16 @@ Shape Geometry::shape() const {
     return shape;
 }
 
+Index Geometry::takenAlong(std::size_t axis) const {
+    return kind == Kind::c2r && isHalved(axis) ? lengths[axis] / 2 + 1 : lengths[axis];
+}
+
+bool Geometry::shiftsDifferOn(const Shape& extents) const {
+    const auto transformed = axes();
+    return std::any_of(transformed.begin(), transformed.end(),
+                       [&](std::size_t axis) { return extents[axis] % 2 == 1; });
+}
+
 Description descriptionOf(const Case& c) {
     const auto after = [&](Index first, Shape shape) {
         shape.insert(shape.begin(), c.batch > 1 ? 1 : 0, first);

@@ -7,6 +7,7 @@ namespace fftcheck::diagnosis {
 
 /// These are NumPy's fftshift and ifftshift, along every transformed axis. They differ only on an axis of odd length.
 enum class Shift { none, fftshift, ifftshift };
+FFTCHECK_NAMES(Shift, "none", "fftshift", "ifftshift")
 enum class Norm { none, byN, byRootN };
 enum class Kept { all, realPart, magnitude, power, logMagnitude, log10Magnitude, logOfOnePlus, decibels };
 
@@ -31,6 +32,12 @@ struct Geometry {
     std::vector<std::size_t> axes() const;
     /// Returns the lengths of the transformed axes alone.
     Shape shape() const;
+    /// Returns how many of the input's values the transform takes along this axis.
+    Index takenAlong(std::size_t axis) const;
+    /// Says whether both read the input in one shape, and transform the same axes of it.
+    bool hasAxesOf(const Geometry& other) const { return in.extents == other.in.extents && axes() == other.axes(); }
+    /// Says whether fftshift and ifftshift differ on an array of these extents.
+    bool shiftsDifferOn(const Shape& extents) const;
 };
 
 /// The finish is what is done with the sums. Its members take effect in this order.

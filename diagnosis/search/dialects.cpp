@@ -10,7 +10,13 @@ std::string applied(const std::string& form, const std::string& expression) {
     return filledIn(form, {{"X", expression}});
 }
 
-const char* nameOfShift(Shift shift) { return shift == Shift::fftshift ? "fftshift" : "ifftshift"; }
+/// NumPy halves the axis that is named last, and MATLAB can fill in the conjugates only along the last that it
+/// transforms.
+std::vector<std::size_t> axesWithHalvedLast(const Geometry& geometry) {
+    std::vector<std::size_t> axes = geometry.axes();
+    std::stable_partition(axes.begin(), axes.end(), [&](std::size_t axis) { return !geometry.isHalved(axis); });
+    return axes;
+}
 
 template <class List> std::string tupleText(const List& list) {
     Strings items;
@@ -28,9 +34,7 @@ bool lacksLastBin(const Description& found) {
 std::string numPyCall(const Description& found, const std::string& argument) {
     const Geometry& geometry = found.geometry;
     const std::size_t rank = geometry.lengths.size();
-    // NumPy halves the axis that is named last.
-    std::vector<std::size_t> axes = geometry.axes();
-    std::stable_partition(axes.begin(), axes.end(), [&](std::size_t axis) { return !geometry.isHalved(axis); });
+    const auto axes = axesWithHalvedLast(geometry);
     Shape lengths;
     bool usualLengths = true;
     bool usualAxes = axes.size() < 3 || axes.size() == rank;
@@ -67,9 +71,7 @@ std::string matlabCalls(const Description& found, std::string text) {
         geometry.shape() == Shape(geometry.in.extents.begin(), geometry.in.extents.begin() + 2)) {
         return fmt::format("{}2({})", name, text);
     }
-    // MATLAB has no half spectra. It can fill in the conjugates, if that axis comes last.
-    std::vector<std::size_t> axes = geometry.axes();
-    std::stable_partition(axes.begin(), axes.end(), [&](std::size_t axis) { return !geometry.isHalved(axis); });
+    const auto axes = axesWithHalvedLast(geometry);
     for (const std::size_t axis : axes) {
         const bool resized = geometry.lengths[axis] != geometry.in.extents[axis];
         const bool onlyAxis = axis == 0 || geometry.lengths.size() == 1;
@@ -89,7 +91,7 @@ std::string inNumPy(const Description& found, const std::string& x) {
     const auto shifted = [&](Shift shift, const std::string& text) {
         const auto axes = geometry.axes();
         const std::string along = axes.size() == geometry.lengths.size() ? "" : ", axes=" + tupleText(axes);
-        return shift == Shift::none ? text : fmt::format("np.fft.{}({}{})", nameOfShift(shift), text, along);
+        return shift == Shift::none ? text : fmt::format("np.fft.{}({}{})", nameOf(shift), text, along);
     };
     std::string text = shifted(geometry.inShift, geometry.removesMean ? applied("@X@ - @X@.mean()", x) : x);
     text = numPyCall(found, finish.conjugatesInput ? applied("np.conj(@X@)", text) : text);
@@ -110,10 +112,10 @@ std::string inMatlab(const Description& found, const std::string& x) {
     const Finish& finish = found.finish;
     const auto shifted = [&](Shift shift, std::string text) {
         if (shift != Shift::none && geometry.axes().size() == geometry.lengths.size()) {
-            return fmt::format("{}({})", nameOfShift(shift), text);
+            return fmt::format("{}({})", nameOf(shift), text);
         }
         for (const std::size_t axis : shift != Shift::none ? geometry.axes() : std::vector<std::size_t>()) {
-            text = fmt::format("{}({}, {})", nameOfShift(shift), text, axis + 1);
+            text = fmt::format("{}({}, {})", nameOf(shift), text, axis + 1);
         }
         return text;
     };

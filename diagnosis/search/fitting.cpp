@@ -76,11 +76,9 @@ Fitter::Fitter(const Pair& pair, const Geometry& geometry, const View& out, Valu
 }
 
 bool Fitter::admits(const Finish& finish) const {
-    const auto axes = _geometry.axes();
-    const bool anyOdd =
-        std::any_of(axes.begin(), axes.end(), [&](std::size_t axis) { return _out.extents[axis] % 2 == 1; });
     const bool resultIsComplex = _geometry.kind != Kind::c2r && finish.kept == Kept::all;
-    if (_observed.isComplex() != resultIsComplex || (finish.outShift == Shift::ifftshift && !anyOdd)) {
+    if (_observed.isComplex() != resultIsComplex ||
+        (finish.outShift == Shift::ifftshift && !_geometry.shiftsDifferOn(_out.extents))) {
         return false;
     }
     if (_geometry.kind == Kind::c2r) {

@@ -17,8 +17,6 @@ const char* normText(Norm norm) {
     return norm == Norm::none ? "not normalised" : norm == Norm::byN ? "divided by N" : "divided by sqrt N";
 }
 
-const char* shiftName(Shift shift) { return shift == Shift::fftshift ? "fftshift" : "ifftshift"; }
-
 const char* kindText(Kind kind) {
     return kind == Kind::c2c ? "complex" : kind == Kind::r2c ? "real-to-complex" : "complex-to-real";
 }
@@ -73,14 +71,13 @@ public:
     }
 
     void addLengths(const View& out, const ShapedArray& output) {
-        const bool asMeant = _meant && _geometry.in.extents == _meant->geometry.in.extents &&
-                             _geometry.axes() == _meant->geometry.axes();
+        const bool asMeant = _meant && _geometry.hasAxesOf(_meant->geometry);
         const char* fix =
             "Give the plan the length of the signal. For a real transform that is not the number of bins.";
         for (const std::size_t axis : _geometry.axes()) {
             const Index length = _geometry.lengths[axis];
             const Index extent = _geometry.in.extents[axis];
-            const Index taken = _geometry.kind == Kind::c2r && _geometry.isHalved(axis) ? length / 2 + 1 : length;
+            const Index taken = _geometry.takenAlong(axis);
             if (asMeant && length != _meant->geometry.lengths[axis]) {
                 add("length",
                     fmt::format("The plan's length was {}{}, not {}.", length,
@@ -117,7 +114,7 @@ public:
             add("mean-removed", "The input's mean was subtracted first.", "Keep the mean, which belongs in bin 0.");
         }
         if (_geometry.inShift != Shift::none) {
-            add("shifted", fmt::format("The input went through {}.", shiftName(_geometry.inShift)), shiftFix);
+            add("shifted", fmt::format("The input went through {}.", nameOf(_geometry.inShift)), shiftFix);
         }
         if (_finish.conjugatesInput) {
             add("conjugated", "The input was conjugated.", conjugateFix);
@@ -134,7 +131,7 @@ public:
             add("conjugated", "The output was conjugated.", conjugateFix);
         }
         if (_finish.outShift != Shift::none) {
-            add("shifted", fmt::format("The output went through {}.", shiftName(_finish.outShift)), shiftFix);
+            add("shifted", fmt::format("The output went through {}.", nameOf(_finish.outShift)), shiftFix);
         }
         constexpr const char* kept[] = {"",
                                         "real part",

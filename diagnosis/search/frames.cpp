@@ -7,8 +7,6 @@
 namespace fftcheck::diagnosis {
 namespace {
 
-constexpr int tooCostly = (mostTwists + 1) * twist;
-
 /// This is an array's numbers, once it is settled where their parts lie.
 struct Numbers {
     Parts parts;
@@ -125,8 +123,7 @@ private:
                 geometry.lengths[axis] = (chosen >> axis & 1U) != 0 ? view.extents[axis] : 0;
             }
             const Shape shape = geometry.shape();
-            const bool isMeant =
-                _meant && view.extents == _meant->geometry.in.extents && geometry.axes() == _meant->geometry.axes();
+            const bool isMeant = _meant && geometry.hasAxesOf(_meant->geometry);
             if (shape.size() > (takesSeveralAxes ? mostAxes : 1) || (contains(shape, 1) && !isMeant)) {
                 continue;
             }
@@ -203,12 +200,9 @@ private:
     int costOfLengths(const Geometry& geometry) const {
         bool other = false;
         for (const std::size_t axis : geometry.axes()) {
-            const Index length = geometry.lengths[axis];
-            other = other || geometry.in.extents[axis] !=
-                                 (geometry.kind == Kind::c2r && geometry.isHalved(axis) ? length / 2 + 1 : length);
+            other = other || geometry.in.extents[axis] != geometry.takenAlong(axis);
         }
-        if (_meant && geometry.in.extents == _meant->geometry.in.extents &&
-            geometry.axes() == _meant->geometry.axes()) {
+        if (_meant && geometry.hasAxesOf(_meant->geometry)) {
             other = other || geometry.lengths != _meant->geometry.lengths;
         }
         return (other ? twist : 0) + (_meant && geometry.kind != _meant->geometry.kind ? twist : 0);
@@ -235,17 +229,14 @@ private:
     }
 
     void addVariants(const Frame& plain) {
-        const Shape& extents = plain.geometry.in.extents;
-        const auto axes = plain.geometry.axes();
-        const bool anyOdd =
-            std::any_of(axes.begin(), axes.end(), [&](std::size_t axis) { return extents[axis] % 2 == 1; });
+        const bool shiftsDiffer = plain.geometry.shiftsDifferOn(plain.geometry.in.extents);
         for (const Shift shift : {Shift::none, Shift::ifftshift, Shift::fftshift}) {
             for (const bool removesMean : {false, true}) {
                 Frame frame = plain;
                 frame.geometry.inShift = shift;
                 frame.geometry.removesMean = removesMean;
                 frame.cost += (shift != Shift::none ? twist : 0) + (removesMean ? twist : 0);
-                if (frame.cost < tooCostly && (shift != Shift::fftshift || anyOdd)) {
+                if (frame.cost < tooCostly && (shift != Shift::fftshift || shiftsDiffer)) {
                     frames.push_back(std::move(frame));
                 }
             }
@@ -258,18 +249,6 @@ private:
     bool _inputIsComplex = false;
 };
 
-int costOf(const Finish& finish, const std::optional<Description>& meant) {
-    int cost = 0;
-    if (meant) {
-        cost += (finish.inverse != meant->finish.inverse ? twist : 0) + (finish.norm != meant->finish.norm ? twist : 0);
-    } else if (finish.norm != (finish.inverse ? Norm::byN : Norm::none)) {
-        cost += quirk;
-    }
-    // The other sign is the likelier way to the same result.
-    cost += (finish.conjugatesInput ? twist + quirk : 0) + (finish.conjugatesOutput ? twist + quirk : 0);
-    return cost + (finish.outShift != Shift::none ? twist : 0) + (finish.kept != Kept::all ? twist : 0);
-}
-
 } // namespace
 
 std::vector<Frame> framesBetween(const ShapedArray& input, const ShapedArray& output,
@@ -279,24 +258,6 @@ std::vector<Frame> framesBetween(const ShapedArray& input, const ShapedArray& ou
         maker.addFramesFor(numbers);
     }
     return std::move(maker.frames);
-}
-
-std::vector<PricedFinish> allFinishes(const std::optional<Description>& meant) {
-    const Shape choices{2, 2, 3, 2, 3, static_cast<Index>(Kept::decibels) + 1};
-    std::vector<PricedFinish> finishes;
-    for (Index i = 0; i < product(choices); ++i) {
-        const Shape at = positionOf(i, choices);
-        const Finish finish{at[0] == 1,
-                            at[1] == 1,
-                            static_cast<Norm>(at[2]),
-                            at[3] == 1,
-                            static_cast<Shift>(at[4]),
-                            static_cast<Kept>(at[5])};
-        if (const int cost = costOf(finish, meant); cost < tooCostly) {
-            finishes.push_back({finish, cost});
-        }
-    }
-    return finishes;
 }
 
 } // namespace fftcheck::diagnosis

@@ -1,0 +1,38 @@
+#include "diagnosis/search/candidates.hpp"
+
+namespace fftcheck::diagnosis {
+namespace {
+
+int costOf(const Finish& finish, const std::optional<Description>& meant) {
+    int cost = 0;
+    if (meant) {
+        cost += (finish.inverse != meant->finish.inverse ? twist : 0) + (finish.norm != meant->finish.norm ? twist : 0);
+    } else if (finish.norm != (finish.inverse ? Norm::byN : Norm::none)) {
+        cost += quirk;
+    }
+    // The other sign is the likelier way to the same result.
+    cost += (finish.conjugatesInput ? twist + quirk : 0) + (finish.conjugatesOutput ? twist + quirk : 0);
+    return cost + (finish.outShift != Shift::none ? twist : 0) + (finish.kept != Kept::all ? twist : 0);
+}
+
+} // namespace
+
+std::vector<PricedFinish> allFinishes(const std::optional<Description>& meant) {
+    const Shape choices{2, 2, 3, 2, 3, static_cast<Index>(Kept::decibels) + 1};
+    std::vector<PricedFinish> finishes;
+    for (Index i = 0; i < product(choices); ++i) {
+        const Shape at = positionOf(i, choices);
+        const Finish finish{at[0] == 1,
+                            at[1] == 1,
+                            static_cast<Norm>(at[2]),
+                            at[3] == 1,
+                            static_cast<Shift>(at[4]),
+                            static_cast<Kept>(at[5])};
+        if (const int cost = costOf(finish, meant); cost < tooCostly) {
+            finishes.push_back({finish, cost});
+        }
+    }
+    return finishes;
+}
+
+} // namespace fftcheck::diagnosis
