@@ -29,7 +29,7 @@ if(FFTCHECK_HAS_CUDA)
   install(TARGETS fftcheck_watch_module DESTINATION lib/fftcheck)
 endif()
 
-set(wanted "^lib(fmt|tomlplusplus|fftw3|rapidcheck|gtest)")
+set(wanted "^lib(fmt|tomlplusplus|fftw3|rapidcheck|gtest|png|turbojpeg|minizip|matio|hdf5|sz[.]|aec[.])")
 if(FFTCHECK_BUILT_OPENCV)
   list(APPEND wanted "^libopencv_")
 endif()

@@ -27,7 +27,7 @@ if(FFTCHECK_CHECK_ODR)
   target_link_options(fftcheck_options INTERFACE $<HOST_LINK:-fno-lto>)
 endif()
 
-# The three functions below take the same arguments after a name:
+# The functions below take the same arguments after a name:
 #   FOLDERS  folders, all of whose own sources are compiled
 #   SOURCES  further sources
 #   USES     other libraries of the project, by the names that they were given
@@ -59,12 +59,15 @@ function(fftcheck_program name)
   fftcheck_fill_target(${name} ${ARGN})
 endfunction()
 
-# A backend is the module lib/fftcheck/NAME.so.
+# A module is lib/fftcheck/FILE.so, which is loaded only when it is needed.
+function(fftcheck_module target file)
+  add_library(${target} MODULE)
+  fftcheck_fill_target(${target} ${ARGN})
+  target_link_options(${target} PRIVATE $<HOST_LINK:LINKER:--no-undefined>)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${file} LIBRARY_OUTPUT_DIRECTORY ${FFTCHECK_MODULE_DIR})
+  set_property(GLOBAL APPEND PROPERTY FFTCHECK_MODULES ${target})
+endfunction()
+
 function(fftcheck_backend name)
-  add_library(fftcheck_backend_${name} MODULE)
-  fftcheck_fill_target(fftcheck_backend_${name} ${ARGN})
-  target_link_options(fftcheck_backend_${name} PRIVATE $<HOST_LINK:LINKER:--no-undefined>)
-  set_target_properties(fftcheck_backend_${name} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${FFTCHECK_MODULE_DIR})
-  set_property(GLOBAL APPEND PROPERTY FFTCHECK_MODULES fftcheck_backend_${name})
+  fftcheck_module(fftcheck_backend_${name} ${name} ${ARGN})
 endfunction()

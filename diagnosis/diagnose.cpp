@@ -7,11 +7,6 @@
 namespace fftcheck::diagnosis {
 namespace {
 
-std::string sentences(Strings parts) {
-    parts.erase(std::remove(parts.begin(), parts.end(), ""), parts.end());
-    return join(parts, " ");
-}
-
 /// Fills in the cause, the other causes, the explanation and the fix, where a mistake explains the data.
 void nameCause(const Evidence& e, Diagnosis& diagnosis) {
     std::vector<std::pair<Signature, Match>> matches;
@@ -49,7 +44,7 @@ Diagnosis judge(const Evidence& e) {
         diagnosis.error = e.deviation->relativeL2();
     }
     if (diagnosis.correct) {
-        diagnosis.explanation = "The output is right to rounding error.";
+        diagnosis.explanation = rightToRounding;
     } else {
         nameCause(e, diagnosis);
     }

@@ -21,6 +21,9 @@ struct Diagnosis {
     std::string fix;
 };
 
+/// The explanation of a right output starts with this.
+constexpr std::string_view rightToRounding = "The output is right to rounding error.";
+
 /// Judges what a transform read and wrote. Each array is packed, or is the whole buffer in the case's layout, or has
 /// another size that a mistake would give it. `limit` is the relative L2 error that counts as rounding. It throws
 /// BadInput, with the expected and actual sizes, where an array cannot belong to the case.

@@ -2,14 +2,26 @@
 
 #include "core/numerics/array.hpp"
 
+#include <optional>
+
 namespace fftcheck::diagnosis {
+
+/// This says how the values were stored before they were read.
+enum class Origin { floats, integers, printed, image8Bit, image16Bit };
 
 /// These are a user's values in row-major order, with the shape that their file gave them.
 struct ShapedArray {
     Array values;
     Shape shape;
-    /// Printing may have changed the values by this much, relative to their L2 norm.
-    double printingError = 0;
+    Origin origin = Origin::floats;
+    /// The values may differ by this much from those that the user's program had, relative to their L2 norm. Printing
+    /// does that, and so do the ways in which programs decode and convert an image.
+    double uncertainty = 0;
+    /// The user may say that an output was computed in a narrower precision than it is stored in.
+    std::optional<Precision> computedIn;
+
+    ShapedArray copy() const { return {values.copy(), shape, origin, uncertainty, computedIn}; }
+    bool isImage() const { return origin == Origin::image8Bit || origin == Origin::image16Bit; }
 };
 
 } // namespace fftcheck::diagnosis

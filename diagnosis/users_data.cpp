@@ -22,17 +22,4 @@ void requireSquarableValues(const Array& input, const std::string& name) {
     }
 }
 
-std::string diagnosisText(const Diagnosis& diagnosis, double limit) {
-    std::string text = diagnosis.correct ? "RIGHT" : "WRONG";
-    text += diagnosis.error ? fmt::format(": relative L2 error {:.2e}, limit {:.2e}\n", *diagnosis.error, limit) : "\n";
-    const auto add = [&](const char* label, const std::string& value) {
-        text += value.empty() ? "" : wrapped(label + value, "  ") + "\n";
-    };
-    add("Cause: ", diagnosis.cause);
-    add("", diagnosis.explanation);
-    add("Fix: ", diagnosis.fix);
-    add("Also fits: ", join(diagnosis.otherCauses, ", "));
-    return text;
-}
-
 } // namespace fftcheck::diagnosis

@@ -15,6 +15,4 @@ double limitOnAnyData(ErrorModel model, const Case& c);
 /// no room for the square of every f64.
 void requireSquarableValues(const Array& input, const std::string& name);
 
-std::string diagnosisText(const Diagnosis& diagnosis, double limit);
-
 } // namespace fftcheck::diagnosis

@@ -12,7 +12,7 @@ build=$cache/aarch64/build
 libraries=$sysroot/usr/lib/aarch64-linux-gnu
 if [[ ! -e $sysroot/complete ]]; then
   unpack_with_dependencies "$sysroot" arm64 libfftw3-dev libgtest-dev libgmock-dev librapidcheck-dev libcli11-dev \
-    nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
+    nlohmann-json3-dev libtomlplusplus-dev libfmt-dev libpng-dev
 fi
 
 read -ra options <<<"${FFTCHECK_CMAKE_ARGS:-}"

@@ -56,6 +56,11 @@ std::string join(const Strings& parts, std::string_view separator) {
     return text;
 }
 
+std::string sentences(Strings parts) {
+    parts.erase(std::remove(parts.begin(), parts.end(), ""), parts.end());
+    return join(parts, " ");
+}
+
 std::string alternatives(const Strings& parts) {
     return parts.size() < 2 ? join(parts, "") : join({parts.begin(), parts.end() - 1}, ", ") + " or " + parts.back();
 }

@@ -30,6 +30,8 @@ std::string trimmed(std::string_view text);
 Strings split(std::string_view text, std::string_view separator);
 Strings words(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
+/// Joins the parts that are not empty with spaces.
+std::string sentences(Strings parts);
 /// Joins the parts in the form "a, b or c".
 std::string alternatives(const Strings& parts);
 bool startsWith(std::string_view text, std::string_view prefix);

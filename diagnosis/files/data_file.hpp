@@ -1,16 +1,43 @@
 #pragma once
 
 #include "core/case/layout.hpp"
-#include "diagnosis/shaped_array.hpp"
+#include "core/support/temporary_folder.hpp"
+#include "diagnosis/files/choosing.hpp"
 
-#include <filesystem>
+#include <map>
 
 namespace fftcheck::diagnosis {
 
-/// Reads a .npy file, printed numbers or CSV, each known by its contents and not by its name, or else raw binary of
-/// `expected.element`. The path "-" is standard input. The values come back exactly, in C order and this machine's byte
-/// order. Whether there are as many as a case needs is left to `diagnose`, since a wrong size can be a clue. It throws
-/// BadInput, naming the file, if the file is unreadable, malformed or ambiguous.
-ShapedArray readDataFile(const std::filesystem::path& path, const std::optional<Layout>& expected);
+/// This is what a user writes as FILE or FILE:NAME. The file "-" is standard input.
+struct ArraySource {
+    std::string file;
+    std::string name;
+};
+
+ArraySource sourceOf(const std::string& word);
+
+struct ChosenArray {
+    ShapedArray array;
+    /// This is the array's name if it was chosen for the user from among several, and is otherwise empty.
+    std::string name;
+};
+
+/// This reads users' arrays. It keeps what came through a pipe, so that both arrays can come from one.
+class DataFiles {
+public:
+    /// `readers` is the folder of the modules.
+    explicit DataFiles(std::filesystem::path readers) : _readers(std::move(readers)) {}
+
+    /// The values come back exactly. `expected` is the side of a case, without which raw data cannot be read. Whether
+    /// there are as many values as it needs is left to `diagnose`, since a wrong size can be a clue. It throws
+    /// BadInput, naming the file, if the file is unreadable, malformed or ambiguous.
+    ChosenArray read(const ArraySource& source, const Choice& choice, const std::optional<Layout>& expected);
+
+private:
+    std::filesystem::path regularFileFor(const std::string& file);
+
+    std::filesystem::path _readers;
+    std::map<std::string, TemporaryFolder> _copies;
+};
 
 } // namespace fftcheck::diagnosis

@@ -8,15 +8,6 @@
 namespace fftcheck::diagnosis {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
-
-std::string nextBytes(std::istream& file, Index count) {
-    std::string bytes(count, '\0');
-    file.read(bytes.data(), count);
-    bytes.resize(file.gcount());
-    return bytes;
-}
-
 /// Returns what follows one key's colon, up to the end of the header, which is a Python dictionary.
 std::string textAfter(const std::string& header, const std::string& key) {
     for (const char* quote : {"'", "\""}) {
@@ -29,7 +20,7 @@ std::string textAfter(const std::string& header, const std::string& key) {
     throw BadInput(fmt::format("malformed .npy header: expected the key '{}'", key));
 }
 
-void parseType(const std::string& text, NpyHeader& header) {
+void parseType(const std::string& text, BinaryForm& header) {
     const bool quoted = startsWith(text, "'") || startsWith(text, "\"");
     const std::string name = quoted ? text.substr(1, text.find(text[0], 1) - 1) : "structured";
     const std::string code = name.substr(name.find_first_of("<>|=") == 0 ? 1 : 0);
@@ -76,20 +67,23 @@ Shape parseShape(const std::string& text, Index itemBytes) {
 
 } // namespace
 
-std::optional<NpyHeader> readNpyHeader(std::istream& file, Index fileBytes) {
-    if (nextBytes(file, magic.size()) != magic) {
-        return std::nullopt;
-    }
-    NpyHeader header;
-    header.dataOffset = magic.size();
+BinaryForm readNpyHeader(const std::function<std::string(Index)>& nextBytes, Index fileBytes) {
+    constexpr Index longestHeader = 1 << 20;
+    Index taken = 0;
     const auto take = [&](Index count) {
-        header.dataOffset += count;
-        if (header.dataOffset > fileBytes) {
-            throw BadInput(fmt::format("truncated in its .npy header: expected at least {} bytes, found {}",
-                                       header.dataOffset, fileBytes));
+        taken += count;
+        if (taken > fileBytes) {
+            throw BadInput(
+                fmt::format("truncated in its .npy header: expected at least {} bytes, found {}", taken, fileBytes));
         }
-        return nextBytes(file, count);
+        if (taken > longestHeader) {
+            throw BadInput("malformed .npy header: expected at most 1 MiB");
+        }
+        return nextBytes(count);
     };
+    if (take(npyMagic.size()) != npyMagic) {
+        throw BadInput("is no .npy array: expected that format's magic");
+    }
     const int version = static_cast<unsigned char>(take(2)[0]);
     if (version < 1 || version > 3) {
         throw BadInput(fmt::format("unknown .npy version {}: expected 1, 2 or 3", version));
@@ -100,13 +94,19 @@ std::optional<NpyHeader> readNpyHeader(std::istream& file, Index fileBytes) {
         length = length * 256 + static_cast<unsigned char>(*byte);
     }
     const std::string text = take(length);
+    BinaryForm header;
     parseType(textAfter(text, "descr"), header);
     const std::string order = textAfter(text, "fortran_order");
-    header.fortranOrder = startsWith(order, "True");
-    if (!header.fortranOrder && !startsWith(order, "False")) {
+    header.columnMajor = startsWith(order, "True");
+    if (!header.columnMajor && !startsWith(order, "False")) {
         throw BadInput("malformed .npy header: expected True or False for 'fortran_order'");
     }
     header.shape = parseShape(textAfter(text, "shape"), header.itemBytes);
+    if (const Index found = fileBytes - taken; found != header.bytes()) {
+        throw BadInput(fmt::format("{}: expected {} bytes of data for its shape ({}), found {}",
+                                   found < header.bytes() ? "truncated" : "too long", header.bytes(),
+                                   shapeText(header.shape), found));
+    }
     return header;
 }
 

@@ -1,26 +1,16 @@
 #pragma once
 
-#include "core/case/shape.hpp"
+#include "diagnosis/files/binary_values.hpp"
 
-#include <istream>
-#include <optional>
+#include <string_view>
 
 namespace fftcheck::diagnosis {
 
-/// The header holds what a .npy file says about its data.
-struct NpyHeader {
-    /// The kind is numpy's letter for the type: f, c, i, u or b.
-    char kind = 'f';
-    Index itemBytes = 0;
-    bool bigEndian = false;
-    bool fortranOrder = false;
-    /// The product of the lengths, times `itemBytes`, does not overflow.
-    Shape shape;
-    Index dataOffset = 0;
-};
+constexpr std::string_view npyMagic = "\x93NUMPY";
 
-/// Reads the header, or returns nothing if the file does not start with the format's magic. It throws BadInput if the
-/// header is truncated or malformed, or describes an array that is empty or of an unsupported type.
-std::optional<NpyHeader> readNpyHeader(std::istream& file, Index fileBytes);
+/// Reads the header of a .npy file of `fileBytes`. `nextBytes` returns as many more of the file's bytes as it is asked
+/// for, and is left at the data. It throws BadInput if the header is truncated or malformed, if it describes an array
+/// that is empty or of an unsupported type, or if the rest of the file has another size than the array.
+BinaryForm readNpyHeader(const std::function<std::string(Index)>& nextBytes, Index fileBytes);
 
 } // namespace fftcheck::diagnosis

@@ -6,10 +6,21 @@ namespace fftcheck::diagnosis {
 namespace {
 
 struct Term {
-    double value;
-    std::string_view spelling;
+    PrintedReal number;
     bool imaginary;
+    bool onlyDigits;
 };
+
+int lastPlaceOf(std::string_view spelling) {
+    const std::size_t exponentAt = spelling.find_first_of("eE");
+    const std::string_view mantissa = spelling.substr(0, exponentAt);
+    const std::size_t point = mantissa.find('.');
+    const auto decimals = static_cast<int>(point == std::string_view::npos ? 0 : mantissa.size() - point - 1);
+    const double exponent = exponentAt == std::string_view::npos
+                                ? 0
+                                : std::strtod(std::string(spelling.substr(exponentAt + 1)).c_str(), nullptr);
+    return static_cast<int>(std::clamp(exponent, -400.0, 400.0)) - decimals;
+}
 
 bool isWordCharacter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.'; }
 
@@ -25,9 +36,11 @@ std::optional<Term> takeTerm(std::string_view& text) {
     char* end = nullptr;
     const double value = std::strtod(start.c_str(), &end);
     std::string_view rest = text.substr(end - start.c_str());
-    const Term term{value, text.substr(0, text.size() - rest.size()), take(rest, 'i') || take(rest, 'j')};
-    if (term.spelling.empty() || (!rest.empty() && isWordCharacter(rest.front())) ||
-        term.spelling.find_first_of("xX") != std::string_view::npos) {
+    const std::string_view spelling = text.substr(0, text.size() - rest.size());
+    const Term term{
+        {value, lastPlaceOf(spelling)}, take(rest, 'i') || take(rest, 'j'), parseWholeNumber(spelling).has_value()};
+    if (spelling.empty() || (!rest.empty() && isWordCharacter(rest.front())) ||
+        spelling.find_first_of("xX") != std::string_view::npos) {
         return std::nullopt;
     }
     text = rest;
@@ -47,9 +60,42 @@ std::optional<Term> takeImaginaryPart(std::string_view& text) {
     if (!term || !term->imaginary) {
         return std::nullopt;
     }
-    term->value *= negative ? -1 : 1;
+    term->number.value *= negative ? -1 : 1;
     text = rest;
     return term;
+}
+
+/// Returns the most that rounding can have changed the numbers, relative to their L2 norm.
+double roundingErrorOf(const std::vector<PrintedNumber>& numbers) {
+    const auto forEachPart = [&](const auto& visit) {
+        for (const PrintedNumber& number : numbers) {
+            for (const PrintedReal& part : {number.real, number.imaginary}) {
+                if (part.lastPlace && std::isfinite(part.value)) {
+                    visit(std::abs(part.value), *part.lastPlace);
+                }
+            }
+        }
+    };
+    const auto firstPlaceOf = [](double size) { return static_cast<int>(std::floor(std::log10(size))); };
+    // Most formats drop the zeros that end a number, so the longest numbers tell how many digits were asked for. That
+    // may have been so many decimals, or so many digits in all.
+    int finestPlace = std::numeric_limits<int>::max();
+    int mostDigits = 0;
+    // Short whole numbers are taken as exact. From 100,000 on, they may be what %g left of others.
+    bool whole = true;
+    forEachPart([&](double size, int lastPlace) {
+        finestPlace = std::min(finestPlace, lastPlace);
+        mostDigits = std::max(mostDigits, size == 0 ? 0 : firstPlaceOf(size) - lastPlace + 1);
+        whole = whole && size < 1e5 && size == std::floor(size);
+    });
+    long double errorSquares = 0;
+    long double squares = 0;
+    forEachPart([&](double size, int lastPlace) {
+        const int byDigits = size == 0 ? finestPlace : firstPlaceOf(size) - mostDigits + 1;
+        errorSquares += std::pow(100.0L, std::min(lastPlace, std::max(finestPlace, byDigits))) / 4;
+        squares += static_cast<long double>(size) * size;
+    });
+    return whole || squares == 0 ? 0 : static_cast<double>(std::sqrt(errorSquares / squares));
 }
 
 } // namespace
@@ -58,7 +104,7 @@ void skipAny(std::string_view& text, std::string_view characters) {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(characters)));
 }
 
-std::optional<PrintedNumber> takeNumber(std::string_view& text, Digits& digits) {
+std::optional<PrintedNumber> takeNumber(std::string_view& text) {
     std::string_view rest = text;
     const bool inParentheses = take(rest, '(');
     skipAny(rest, inParentheses ? " " : "");
@@ -73,52 +119,28 @@ std::optional<PrintedNumber> takeNumber(std::string_view& text, Digits& digits) 
         return std::nullopt;
     }
     text = rest;
-    digits.note(first->spelling, first->value);
     if (second) {
-        digits.note(second->spelling, second->value);
-        return PrintedNumber{{first->value, second->value}, true};
+        return PrintedNumber{first->number, second->number, true};
     }
-    return first->imaginary ? PrintedNumber{{0, first->value}, true}
-                            : PrintedNumber{first->value, false, parseWholeNumber(first->spelling).has_value()};
+    return first->imaginary ? PrintedNumber{{}, first->number, true}
+                            : PrintedNumber{first->number, {}, false, first->onlyDigits};
 }
 
-void Digits::note(std::string_view spelling, double value) {
-    if (!std::isfinite(value)) {
-        return;
+PrintedNumber scaled(PrintedNumber number, double powerOfTen) {
+    for (PrintedReal* part : {&number.real, &number.imaginary}) {
+        part->value *= powerOfTen;
+        if (part->lastPlace && std::isnormal(powerOfTen)) {
+            *part->lastPlace += static_cast<int>(std::lround(std::log10(std::abs(powerOfTen))));
+        }
     }
-    const std::size_t exponentAt = spelling.find_first_of("eE");
-    const std::string_view mantissa = spelling.substr(0, exponentAt);
-    const std::size_t point = mantissa.find('.');
-    const auto decimals = static_cast<int>(point == std::string_view::npos ? 0 : mantissa.size() - point - 1);
-    const double exponent = exponentAt == std::string_view::npos
-                                ? 0
-                                : std::strtod(std::string(spelling.substr(exponentAt + 1)).c_str(), nullptr);
-    const int lastPlace = static_cast<int>(std::clamp(exponent, -400.0, 400.0)) - decimals;
-    _numbers.push_back({std::abs(value), lastPlace});
-    if (value != 0) {
-        _mostDigits = std::max(_mostDigits, static_cast<int>(std::floor(std::log10(std::abs(value)))) - lastPlace + 1);
-    }
+    return number;
 }
 
-double Digits::relativeError() const {
-    // Most formats drop the zeros that end a number, so the longest numbers tell how many digits were asked for. That
-    // may have been so many decimals, or so many digits in all.
-    int finestPlace = std::numeric_limits<int>::max();
-    for (const Number& number : _numbers) {
-        finestPlace = std::min(finestPlace, number.lastPlace);
-    }
-    long double errorSquares = 0;
-    long double squares = 0;
-    for (const auto& [size, lastPlace] : _numbers) {
-        const int byDigits = size == 0 ? finestPlace : static_cast<int>(std::floor(std::log10(size))) - _mostDigits + 1;
-        errorSquares += std::pow(100.0L, std::min(lastPlace, std::max(finestPlace, byDigits))) / 4;
-        squares += static_cast<long double>(size) * size;
-    }
-    // Short whole numbers are taken as exact. From 100,000 on, they may be what %g left of others.
-    const bool whole = std::all_of(_numbers.begin(), _numbers.end(), [](const Number& number) {
-        return number.size < 1e5 && number.size == std::floor(number.size);
-    });
-    return whole || squares == 0 ? 0 : static_cast<double>(std::sqrt(errorSquares / squares));
+ShapedArray arrayOf(const std::vector<PrintedNumber>& numbers, const Shape& shape) {
+    const bool complex = std::any_of(numbers.begin(), numbers.end(), [](const PrintedNumber& n) { return n.complex; });
+    return {Array::generate({Precision::f64, complex}, static_cast<Index>(numbers.size()),
+                            [&](Index i) { return Value(numbers[i].real.value, numbers[i].imaginary.value); }),
+            shape, Origin::printed, roundingErrorOf(numbers)};
 }
 
 } // namespace fftcheck::diagnosis

@@ -1,5 +1,7 @@
 #include "diagnosis/files/printed_table.hpp"
 
+#include "diagnosis/files/printed_number.hpp"
+
 #include <set>
 
 namespace fftcheck::diagnosis {
@@ -35,7 +37,7 @@ struct Line {
     std::string stray;
 };
 
-Line readLine(std::string_view text, Digits& digits) {
+Line readLine(std::string_view text) {
     constexpr std::string_view separators = " \t,;\"'|";
     Line line;
     for (skipAny(text, separators); !text.empty(); skipAny(text, separators)) {
@@ -43,7 +45,7 @@ Line readLine(std::string_view text, Digits& digits) {
         const bool mayBeLabel = !isDigit(text[0]) || (line.numbers.empty() && !line.label);
         if (const auto name = mayBeLabel ? takeLabel(text) : std::nullopt) {
             line.label = line.label.value_or(*name);
-        } else if (const auto number = takeNumber(text, digits);
+        } else if (const auto number = takeNumber(text);
                    number && (text.empty() || separators.find(text[0]) != nowhere || text[0] == '(')) {
             line.numbers.push_back(*number);
         } else {
@@ -55,7 +57,7 @@ Line readLine(std::string_view text, Digits& digits) {
 }
 
 Strings namesInHeader(const std::string& header) {
-    std::string plain = lowercase(header);
+    std::string plain = header;
     plain.erase(std::remove_if(plain.begin(), plain.end(), [](char c) { return c == '"' || c == '#'; }), plain.end());
     const std::size_t separator = plain.find_first_of(";\t,");
     Strings names = separator == nowhere ? words(plain) : split(plain, plain.substr(separator, 1));
@@ -66,12 +68,12 @@ Strings namesInHeader(const std::string& header) {
     return names;
 }
 
+std::string firstWordOf(const std::string& name) { return lowercase(name.substr(0, name.find_first_of(" _(["))); }
+
 /// Returns the columns of the real and the imaginary parts, if the header names both.
 std::optional<std::pair<std::size_t, std::size_t>> columnsOfParts(const Strings& names) {
     const auto columnOf = [&](const Strings& spellings) {
-        const auto isIt = [&](const std::string& name) {
-            return contains(spellings, name.substr(0, name.find_first_of(" _([")));
-        };
+        const auto isIt = [&](const std::string& name) { return contains(spellings, firstWordOf(name)); };
         return static_cast<std::size_t>(std::find_if(names.begin(), names.end(), isIt) - names.begin());
     };
     const std::size_t real = columnOf({"re", "real"});
@@ -85,8 +87,7 @@ bool hasValueAmong(const Strings& cells) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
         std::string cell = join(split(cells[i], ","), ".");
         std::string_view rest = cell;
-        if (Digits ignored;
-            takeNumber(rest, ignored) && rest.empty() && !(cells[0].empty() && cell == std::to_string(i - 1))) {
+        if (takeNumber(rest) && rest.empty() && !(cells[0].empty() && cell == std::to_string(i - 1))) {
             return true;
         }
     }
@@ -97,29 +98,45 @@ class TableReader {
 public:
     explicit TableReader(const Strings& lines) : _lines(lines) {}
 
-    ShapedArray read() {
+    StoredArrays read() {
         skipHeading();
         _decimalCommas = usesDecimalCommas();
         for (; _next < _lines.size(); ++_next) {
             readNext();
         }
         if (_rows.empty()) {
-            throw BadInput("has no numbers: expected a .npy file, printed numbers, CSV or, with a case, raw data");
+            throw BadInput("has no numbers: expected printed numbers, CSV or, with a case, raw data");
         }
         evenOutRows();
-        if (const auto parts = columnsOfParts(_names); parts && _names.size() == _rows[0].size()) {
-            for (Row& row : _rows) {
-                row = {{{row[parts->first].value.real(), row[parts->second].value.real()}, true}};
-            }
-        }
-        dropIndexColumn();
+        _names.resize(_names.size() == _rows[0].size() ? _names.size() : 0);
+        const auto parts = columnsOfParts(_names);
+        const std::size_t first = hasIndexColumn() ? 1 : 0;
+        const auto width = static_cast<Index>(_rows[0].size() - first);
+        const auto height = static_cast<Index>(_rows.size());
         Row numbers;
         for (const Row& row : _rows) {
-            numbers.insert(numbers.end(), row.begin(), row.end());
+            if (parts) {
+                numbers.push_back({row[parts->first].real, row[parts->second].real, true});
+            } else {
+                numbers.insert(numbers.end(), row.begin() + static_cast<Index>(first), row.end());
+            }
         }
-        const auto width = static_cast<Index>(_rows[0].size());
-        const auto height = static_cast<Index>(_rows.size());
-        return arrayOf(numbers, width == 1 || height == 1 ? Shape{width * height} : Shape{height, width}, _digits);
+        const bool isLine = parts || width == 1 || height == 1;
+        StoredArrays arrays{alreadyRead(
+            "", arrayOf(numbers, isLine ? Shape{static_cast<Index>(numbers.size())} : Shape{height, width}))};
+        if (parts) {
+            arrays.push_back(arrays[0]);
+            arrays[1].name = _names[parts->first] + "," + _names[parts->second];
+        }
+        for (std::size_t column = first; column < _names.size(); ++column) {
+            if (!parts || (column != parts->first && column != parts->second)) {
+                numbers.clear();
+                std::transform(_rows.begin(), _rows.end(), std::back_inserter(numbers),
+                               [&](const Row& row) { return row[column]; });
+                arrays.push_back(alreadyRead(_names[column], arrayOf(numbers, {height})));
+            }
+        }
+        return arrays;
     }
 
 private:
@@ -134,9 +151,9 @@ private:
 
     /// Whatever comes before the first line of numbers is a title, or the header.
     void skipHeading() {
-        for (Digits ignored; _next < _lines.size(); ++_next) {
+        for (; _next < _lines.size(); ++_next) {
             const std::string text = trimmed(_lines[_next]);
-            const Line line = readLine(text, ignored);
+            const Line line = readLine(text);
             if (text.find("(:,:,") != nowhere) {
                 refuse("starts a page of a MATLAB array of three axes: expected a vector or a matrix");
             }
@@ -208,7 +225,7 @@ private:
         if (_decimalCommas) {
             std::replace(text.begin(), text.end(), ',', '.');
         }
-        Line line = readLine(text, _digits);
+        Line line = readLine(text);
         if (!line.stray.empty()) {
             refuse(fmt::format("has '{}': expected a number", line.stray));
         }
@@ -221,10 +238,10 @@ private:
             _labels.insert(*line.label);
         }
         if (_labels.size() > 1 || (line.label && line.numbers.empty())) {
-            refuse("starts another array: expected one to a file");
+            refuse("starts another array: expected one to a file, or a name before each");
         }
         for (PrintedNumber& number : line.numbers) {
-            number.value *= _factor;
+            number = scaled(number, _factor);
         }
         if (!line.numbers.empty()) {
             _rows.resize(std::max(_rows.size(), _rowInBlock + 1));
@@ -251,24 +268,23 @@ private:
         _rows.resize(1);
     }
 
-    void dropIndexColumn() {
-        const long double first = _rows[0][0].value.real();
+    /// A first column of indices, times or frequencies says where the values lie, and holds none.
+    bool hasIndexColumn() const {
+        const long double first = _rows[0][0].real.value;
         bool counts = _rows.size() > 1 && _rows[0].size() > 1 && (first == 0 || first == 1);
         for (std::size_t i = 0; counts && i < _rows.size(); ++i) {
-            counts = _rows[i][0].likeIndex && _rows[i][0].value.real() == first + i;
+            counts = _rows[i][0].likeIndex && _rows[i][0].real.value == first + i;
         }
-        const bool named = _names.size() == _rows[0].size();
-        const Strings indexNames{"", "i", "k", "n", "index", "idx", "bin", "sample"};
-        if (!counts || (named ? !contains(indexNames, _names[0]) : _rows[0].size() > 3)) {
-            return;
+        if (!_names.empty()) {
+            const std::string name = firstWordOf(_names[0]);
+            return (counts && contains(Strings{"", "i", "k", "n", "index", "idx", "bin", "sample"}, name)) ||
+                   (_names.size() > 1 && contains(Strings{"t", "time", "f", "freq", "frequency"}, name));
         }
-        if (!named && _rows[0].size() == 2 && !_rows[0][1].complex) {
+        if (counts && _rows[0].size() == 2 && !_rows[0][1].complex) {
             throw BadInput("has a first column that counts up, which may be an index or the real parts: add a header, "
                            "such as 'index value' or 're im'");
         }
-        for (Row& row : _rows) {
-            row.erase(row.begin());
-        }
+        return counts && _rows[0].size() <= 3;
     }
 
     const Strings& _lines;
@@ -279,18 +295,10 @@ private:
     std::set<std::string> _labels;
     std::vector<Row> _rows;
     std::size_t _rowInBlock = 0;
-    Digits _digits;
 };
 
 } // namespace
 
-ShapedArray readPrintedTable(const Strings& lines) { return TableReader(lines).read(); }
-
-ShapedArray arrayOf(const std::vector<PrintedNumber>& numbers, const Shape& shape, const Digits& digits) {
-    const bool complex = std::any_of(numbers.begin(), numbers.end(), [](const PrintedNumber& n) { return n.complex; });
-    return {Array::generate({Precision::f64, complex}, static_cast<Index>(numbers.size()),
-                            [&](Index i) { return numbers[i].value; }),
-            shape, digits.relativeError()};
-}
+StoredArrays listPrintedTable(const Strings& lines) { return TableReader(lines).read(); }
 
 } // namespace fftcheck::diagnosis

@@ -1,14 +1,12 @@
 #pragma once
 
 #include "core/support/text.hpp"
-#include "diagnosis/files/printed_number.hpp"
-#include "diagnosis/shaped_array.hpp"
+#include "diagnosis/files/stored_array.hpp"
 
 namespace fftcheck::diagnosis {
 
-/// Reads lines of numbers: CSV, a program's printed lines with or without labels, and what MATLAB displays.
-ShapedArray readPrintedTable(const Strings& lines);
-
-ShapedArray arrayOf(const std::vector<PrintedNumber>& numbers, const Shape& shape, const Digits& digits);
+/// Reads lines of numbers: CSV, a program's printed lines with or without labels, and what MATLAB displays. The first
+/// array is the whole table. The others are its columns, if a header names them.
+StoredArrays listPrintedTable(const Strings& lines);
 
 } // namespace fftcheck::diagnosis

@@ -48,6 +48,8 @@ struct Finish {
     bool conjugatesOutput = false;
     Shift outShift = Shift::none;
     Kept kept = Kept::all;
+    /// No transform has another factor than its norm. This one serves to describe a near miss.
+    double factor = 1;
 };
 
 /// A description says in full how an output comes from an input.

@@ -85,6 +85,14 @@ std::string matlabCalls(const Description& found, std::string text) {
 
 } // namespace
 
+std::string nameOfInput(const View& view, const ShapedArray& input) {
+    return view.parts == Parts::own && !view.columnMajor && view.extents == input.shape ? "x" : "z";
+}
+
+std::string remarkOnName(const std::string& name) {
+    return name == "x" ? "" : " Here z is the input, read in that way.";
+}
+
 std::string inNumPy(const Description& found, const std::string& x) {
     const Geometry& geometry = found.geometry;
     const Finish& finish = found.finish;

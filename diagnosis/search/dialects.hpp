@@ -12,4 +12,9 @@ std::string inMatlab(const Description& found, const std::string& x);
 /// Gives the plan as a case, and what a program must do around it.
 std::string inCufft(const Description& found, Precision precision);
 
+/// Returns "x" if the transform read the input as it is, and otherwise "z".
+std::string nameOfInput(const View& view, const ShapedArray& input);
+/// Says what z is. The text is empty for x.
+std::string remarkOnName(const std::string& name);
+
 } // namespace fftcheck::diagnosis

@@ -1,27 +1,12 @@
 #include "diagnosis/search/fitting.hpp"
 
-#include "diagnosis/arrays.hpp"
 #include "diagnosis/users_data.hpp"
 
 #include <mutex>
+#include <variant>
 
 namespace fftcheck::diagnosis {
 namespace {
-
-/// Many programs compute in f32, and convert the result before they save it.
-Precision precisionOf(const ShapedArray& output) {
-    constexpr double nineDigits = 1e-10;
-    const Array& values = output.values;
-    if (output.printingError > nineDigits) {
-        return Precision::f32;
-    }
-    for (Index i = 0; values.element().precision > Precision::f32 && i < values.size(); ++i) {
-        if (Value(std::complex<float>(values[i])) != values[i]) {
-            return Precision::f64;
-        }
-    }
-    return std::min(values.element().precision, Precision::f32);
-}
 
 bool isLogarithm(Kept kept) { return kept >= Kept::logMagnitude; }
 
@@ -41,22 +26,10 @@ Value linearised(Value observed, Kept kept) {
 
 } // namespace
 
-Pair::Pair(const ShapedArray& in, const ShapedArray& out, ErrorModel errorModel)
-    : input(in), output(out), model(errorModel), precision(precisionOf(out)),
-      inputNorm(static_cast<double>(normOf(in.values))) {
-    const Index scalars = out.values.size() * out.values.element().scalars();
-    withScalarType(out.values.element().precision, [&](auto zero) {
-        for (Index i = 0; i < scalars; ++i) {
-            const auto value = static_cast<double>(out.values.scalars<decltype(zero)>()[i]);
-            least = std::min(least, value);
-            largest = std::max(largest, value);
-        }
-    });
-}
-
-Fitter::Fitter(const Pair& pair, const Geometry& geometry, const View& out, Value mean)
+Fitter::Fitter(const Pair& pair, const Geometry& geometry, const View& out)
     : _pair(pair), _geometry(geometry), _out(out), _observed(pair.output.values, out),
-      _spectrum(pair.input.values, geometry, mean, pair.sums), _sumSteps(_spectrum.steps()),
+      _spectrum(pair.input.values, geometry, geometry.removesMean ? pair.meanOfInput(geometry.in.parts) : 0, pair.sums),
+      _sumSteps(_spectrum.steps()),
       _roundingLimit(limitOnAnyData(pair.model, Case(Kind::c2c, pair.precision, geometry.shape()))),
       _points(static_cast<double>(product(geometry.shape()))) {
     constexpr std::uint64_t probeCount = 4;
@@ -88,17 +61,17 @@ bool Fitter::admits(const Finish& finish) const {
 }
 
 double Fitter::limitFor(const Finish& finish) const {
-    double stored = _pair.output.printingError;
+    double stored = _pair.outputUncertainty;
     if (isLogarithm(finish.kept)) {
         // An error of the logarithm is a relative error of the magnitude. That of zero is exact.
         const double size = std::max(std::isinf(_pair.least) ? 0 : std::abs(_pair.least), std::abs(_pair.largest));
         stored = (stored + 2 * unitRoundoff(_pair.precision)) * size * unitOfLogarithm(finish.kept);
     }
-    return _roundingLimit + stored + std::sqrt(2.0) * _pair.input.printingError;
+    return _roundingLimit + stored + std::sqrt(2.0) * _pair.inputUncertainty;
 }
 
 double Fitter::scaleOf(const Finish& finish) const {
-    return finish.norm == Norm::byN ? 1 / _points : finish.norm == Norm::byRootN ? 1 / std::sqrt(_points) : 1;
+    return finish.factor / (finish.norm == Norm::byN ? _points : finish.norm == Norm::byRootN ? std::sqrt(_points) : 1);
 }
 
 Index Fitter::sumIndexOf(std::size_t axis, Index index, const Finish& finish) const {
@@ -118,6 +91,17 @@ Value Fitter::finished(Value sum, const Finish& finish, long double scale) const
     return finish.kept >= Kept::magnitude ? std::sqrt(std::norm(value)) : value;
 }
 
+std::pair<Value, Value> Fitter::probe(const Shape& position, const Finish& finish) {
+    Shape ofSum(position.size());
+    Index place = 0;
+    for (std::size_t axis = 0; axis < position.size(); ++axis) {
+        ofSum[axis] = sumIndexOf(axis, position[axis], finish);
+        place += placeAlong(axis, position[axis], finish);
+    }
+    return {linearised(_observed.at(place), finish.kept),
+            finished(Value(_spectrum.sumAt(ofSum)), finish, scaleOf(finish))};
+}
+
 bool Fitter::mayFit(const Finish& finish) {
     // The sums of a probe are rounded too, term by term.
     constexpr double probeError = 1e-11;
@@ -125,31 +109,100 @@ bool Fitter::mayFit(const Finish& finish) {
     const auto peak = static_cast<double>(finish.kept >= Kept::power ? linearised(_pair.largest, finish.kept).real()
                                                                      : 2 * std::max(-_pair.least, _pair.largest));
     const double allowed = 2 * (limitFor(finish) + probeError) * (4 * scale * _typicalSum + 2 * peak);
-    Shape ofSum(_out.extents.size());
     return std::isfinite(allowed) && std::all_of(_probes.begin(), _probes.end(), [&](const Shape& position) {
-               Index place = 0;
-               for (std::size_t axis = 0; axis < position.size(); ++axis) {
-                   ofSum[axis] = sumIndexOf(axis, position[axis], finish);
-                   place += placeAlong(axis, position[axis], finish);
-               }
-               const Value expected = finished(Value(_spectrum.sumAt(ofSum)), finish, scale);
-               return std::norm(linearised(_observed.at(place), finish.kept) - expected) <=
-                      static_cast<long double>(allowed) * allowed;
+               const auto [observed, expected] = probe(position, finish);
+               return std::norm(observed - expected) <= static_cast<long double>(allowed) * allowed;
            });
 }
 
-void Fitter::compareFrom(std::size_t axis, Index first, Index last, Index sum, Index place, const Finish& finish,
-                         Deviation& deviation) const {
-    const long double scale = scaleOf(finish);
-    for (Index i = first; i < last; ++i) {
-        const Index from = sum + sumIndexOf(axis, i, finish) * _sumSteps[axis];
-        const Index at = place + placeAlong(axis, i, finish);
-        if (axis + 1 < _out.extents.size()) {
-            compareFrom(axis + 1, 0, _out.extents[axis + 1], from, at, finish, deviation);
-        } else {
-            deviation.add(at, linearised(_observed.at(at), finish.kept), finished(_sums[from], finish, scale));
+Likeness Fitter::likeness(const Finish& finish) {
+    // The plain sum of a signal with a large mean would drown the others, so each ratio counts alike.
+    std::vector<Value> ratios;
+    for (const Shape& position : _probes) {
+        if (const auto [observed, expected] = probe(position, finish);
+            std::abs(expected) > _roundingLimit * _typicalSum) {
+            ratios.push_back(observed / expected);
         }
     }
+    // The median sets one wrong value aside.
+    const auto median = [&](const auto& measure) {
+        std::vector<double> measures;
+        std::transform(ratios.begin(), ratios.end(), std::back_inserter(measures), measure);
+        std::sort(measures.begin(), measures.end());
+        return measures[measures.size() / 2];
+    };
+    const auto isUsable = [](Value ratio) { return std::isfinite(std::abs(ratio)); };
+    if (ratios.empty() || !std::all_of(ratios.begin(), ratios.end(), isUsable)) {
+        return {HUGE_VAL, 0};
+    }
+    const double factor = median([](Value ratio) { return ratio.real(); });
+    return {median([&](Value ratio) { return std::abs(ratio - Value(factor)); }) / std::abs(factor), factor};
+}
+
+template <class Part, class Visit> std::vector<Part> Fitter::visitValues(const Finish& finish, const Visit& visit) {
+    if (_sums.size() == 0) {
+        _sums = _spectrum.sums();
+    }
+    const long double scale = scaleOf(finish);
+    const Shape& extents = _out.extents;
+    const std::size_t lastAxis = extents.size() - 1;
+    std::map<Index, Part> parts;
+    std::mutex mutex;
+    parallelFor(product(extents), 1, [&](Index first, Index last) {
+        Part part{};
+        for (Index at = first; at < last;) {
+            const Shape position = positionOf(at, extents);
+            Index sum = 0;
+            Index place = 0;
+            for (std::size_t axis = 0; axis < lastAxis; ++axis) {
+                sum += sumIndexOf(axis, position[axis], finish) * _sumSteps[axis];
+                place += placeAlong(axis, position[axis], finish);
+            }
+            for (Index i = position[lastAxis]; i < extents[lastAxis] && at < last; ++i, ++at) {
+                visit(part, at, linearised(_observed.at(place + placeAlong(lastAxis, i, finish)), finish.kept),
+                      finished(_sums[sum + sumIndexOf(lastAxis, i, finish) * _sumSteps[lastAxis]], finish, scale));
+            }
+        }
+        const std::lock_guard lock(mutex);
+        parts[first] = part;
+    });
+    std::vector<Part> inOrder;
+    std::transform(parts.begin(), parts.end(), std::back_inserter(inOrder), [](auto& entry) { return entry.second; });
+    return inOrder;
+}
+
+Deviation Fitter::deviationOf(const Finish& finish) {
+    Deviation whole;
+    for (const Deviation& part :
+         visitValues<Deviation>(finish, [](Deviation&sum, Index at, Value observed, Value expected) {
+             sum.add(at, observed, expected);
+         })) {
+        whole.merge(part);
+    }
+    return whole;
+}
+
+double Fitter::factorOfOutput(const Finish& finish) {
+    struct Sums {
+        long double products;
+        long double squares;
+    };
+    const auto add = [](Sums& sums, Index /*at*/, Value observed, Value expected) {
+        sums.products += observed.real() * expected.real() + observed.imag() * expected.imag();
+        sums.squares += std::norm(expected);
+    };
+    Sums whole{};
+    for (const Sums& part : visitValues<Sums>(finish, add)) {
+        whole = {whole.products + part.products, whole.squares + part.squares};
+    }
+    return static_cast<double>(whole.products / whole.squares);
+}
+
+void Fitter::writeSideBySide(const Finish& finish, Array& observed, Array& expected) {
+    visitValues<std::monostate>(finish, [&](std::monostate /*part*/, Index at, Value found, Value right) {
+        observed.set(at, found);
+        expected.set(at, right);
+    });
 }
 
 std::optional<Fit> Fitter::fit(const Finish& finish) {
@@ -162,19 +215,9 @@ std::optional<Fit> Fitter::fit(const Finish& finish) {
     if (limit > widestLimit || -std::log10(4 * limit) * numbers < leastDigits) {
         return std::nullopt;
     }
-    if (_sums.size() == 0) {
-        _sums = _spectrum.sums();
-    }
-    Deviation whole;
-    std::mutex mutex;
-    parallelFor(_out.extents[0], product(_out.extents) / _out.extents[0], [&](Index first, Index last) {
-        Deviation part;
-        compareFrom(0, first, last, 0, 0, finish, part);
-        const std::lock_guard lock(mutex);
-        whole.merge(part);
-    });
+    Deviation whole = deviationOf(finish);
     // What is kept may be far smaller than the terms that were rounded, but it must stand out from their errors.
-    const double typical = scaleOf(finish) * _typicalSum;
+    const double typical = std::abs(scaleOf(finish)) * _typicalSum;
     const bool standsOut = whole.rms() * widestLimit >= limit * typical && whole.rms() > 0;
     if (finish.kept == Kept::realPart || _geometry.removesMean) {
         whole.assumeRmsOfAtLeast(typical);

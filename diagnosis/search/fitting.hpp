@@ -1,26 +1,9 @@
 #pragma once
 
 #include "core/numerics/deviation.hpp"
-#include "core/numerics/limits.hpp"
-#include "diagnosis/search/spectrum.hpp"
+#include "diagnosis/search/pair.hpp"
 
 namespace fftcheck::diagnosis {
-
-/// These are the facts about a user's two arrays that every description is held to.
-struct Pair {
-    Pair(const ShapedArray& in, const ShapedArray& out, ErrorModel errorModel);
-
-    const ShapedArray& input;
-    const ShapedArray& output;
-    ErrorModel model;
-    /// The output was computed in this precision, as far as its values tell.
-    Precision precision;
-    double inputNorm;
-    /// These are the least and the largest of the output's real numbers.
-    double least = HUGE_VAL;
-    double largest = -HUGE_VAL;
-    mutable KnownSums sums;
-};
 
 struct Fit {
     Description description;
@@ -31,10 +14,17 @@ struct Fit {
     double limit = 0;
 };
 
+/// This says how nearly a few values of the output are a multiple of a transform's.
+struct Likeness {
+    /// This is the relative error that is left once the factor is divided out.
+    double error = 0;
+    double factor = 0;
+};
+
 /// A fitter tests the finishes of one frame. The pair must outlive it.
 class Fitter {
 public:
-    Fitter(const Pair& pair, const Geometry& geometry, const View& out, Value mean);
+    Fitter(const Pair& pair, const Geometry& geometry, const View& out);
 
     /// Says whether the finish has any meaning in this frame, and differs from those before it.
     bool admits(const Finish& finish) const;
@@ -44,15 +34,25 @@ public:
     std::optional<Fit> fit(const Finish& finish);
     void forgetTransform() { _sums = {}; }
 
-private:
     double limitFor(const Finish& finish) const;
+    Likeness likeness(const Finish& finish);
+    /// These three take a whole transform too. Their places are the output's, in row-major order.
+    Deviation deviationOf(const Finish& finish);
+    /// Returns the multiple of the finish's result that is nearest to the output.
+    double factorOfOutput(const Finish& finish);
+    void writeSideBySide(const Finish& finish, Array& observed, Array& expected);
+
+private:
     double scaleOf(const Finish& finish) const;
     /// Returns the index of the forward sum that the result has at this index.
     Index sumIndexOf(std::size_t axis, Index index, const Finish& finish) const;
     Index placeAlong(std::size_t axis, Index index, const Finish& finish) const;
     Value finished(Value sum, const Finish& finish, long double scale) const;
-    void compareFrom(std::size_t axis, Index first, Index last, Index sum, Index place, const Finish& finish,
-                     Deviation& deviation) const;
+    /// Returns the output's value at this position and the finish's, as they are compared.
+    std::pair<Value, Value> probe(const Shape& position, const Finish& finish);
+    /// Calls `visit(part, place, observed, expected)` for every value. Each thread has a Part, and they come back in
+    /// order.
+    template <class Part, class Visit> std::vector<Part> visitValues(const Finish& finish, const Visit& visit);
 
     const Pair& _pair;
     Geometry _geometry;

@@ -7,24 +7,6 @@
 namespace fftcheck::diagnosis {
 namespace {
 
-Value meanOf(const Array& values, Parts parts) {
-    const Index scalars = values.size() * values.element().scalars();
-    const Index count = parts == Parts::own ? values.size() : scalars / 2;
-    const Grid grid(values, {parts, {count}});
-    Value sum = 0;
-    for (Index i = 0; i < count; ++i) {
-        sum += grid.at(i * grid.steps()[0]);
-    }
-    return sum / static_cast<long double>(count);
-}
-
-Value meanFor(const Geometry& geometry, const Array& input, std::map<Parts, Value>& known) {
-    if (geometry.removesMean && known.count(geometry.in.parts) == 0) {
-        known[geometry.in.parts] = meanOf(input, geometry.in.parts);
-    }
-    return geometry.removesMean ? known[geometry.in.parts] : 0;
-}
-
 struct Candidate {
     int cost;
     Fitter* fitter;
@@ -53,22 +35,19 @@ std::vector<Fit> cheapestFits(std::vector<Candidate> candidates) {
 
 } // namespace
 
-std::vector<Fit> searchTransforms(const ShapedArray& input, const ShapedArray& output, ErrorModel model,
-                                  const std::optional<Description>& meant) {
-    const Pair pair(input, output, model);
+std::vector<Fit> searchTransforms(const Pair& pair, const std::optional<Description>& meant) {
     // Large data seldom fit two transforms, and looking on would take far longer than finding the first.
-    const bool takesFirst = input.values.size() >= parallelThreshold;
-    std::vector<Frame> frames = framesBetween(input, output, meant);
+    const bool takesFirst = pair.input.values.size() >= parallelThreshold;
+    std::vector<Frame> frames = framesBetween(pair.input, pair.output, meant);
     std::stable_sort(frames.begin(), frames.end(), [](const Frame& a, const Frame& b) { return a.cost < b.cost; });
     const std::vector<PricedFinish> finishes = allFinishes(meant);
     std::vector<std::unique_ptr<Fitter>> fitters(frames.size());
-    std::map<Parts, Value> means;
     for (int twists = 0; twists <= mostTwists; ++twists) {
         std::vector<Candidate> candidates;
         for (std::size_t i = 0; i < frames.size() && frames[i].cost / twist <= twists; ++i) {
             const auto& [geometry, out, frameCost] = frames[i];
             if (!fitters[i]) {
-                fitters[i] = std::make_unique<Fitter>(pair, geometry, out, meanFor(geometry, input.values, means));
+                fitters[i] = std::make_unique<Fitter>(pair, geometry, out);
             }
             for (const auto& [finish, finishCost] : finishes) {
                 if (frameCost / twist + finishCost / twist == twists && fitters[i]->admits(finish) &&

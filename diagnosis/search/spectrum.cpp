@@ -8,8 +8,7 @@ namespace fftcheck::diagnosis {
 
 Spectrum::Spectrum(const Array& input, Geometry geometry, Value mean, KnownSums& shared)
     : _grid(input, geometry.in), _geometry(std::move(geometry)),
-      _precision(std::max(input.element().precision, Precision::f32)), _mean(_geometry.removesMean ? mean : 0),
-      _shared(shared) {}
+      _precision(std::max(input.element().precision, Precision::f32)), _mean(mean), _shared(shared) {}
 
 double Spectrum::multiplicityOf(std::size_t axis, Index index) const {
     const Index length = _geometry.lengths[axis];

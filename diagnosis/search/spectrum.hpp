@@ -17,7 +17,7 @@ using KnownSums = std::map<Shape, KnownSum>;
 /// conjugate input, are the same sums at the negated indices. For a C2R geometry, the result is their real part.
 class Spectrum {
 public:
-    /// `mean` is that of the input, as the geometry's view reads it.
+    /// `mean` is subtracted from each value of the input.
     Spectrum(const Array& input, Geometry geometry, Value mean, KnownSums& shared);
 
     /// Returns one sum by the definition, in double. It takes a pass over one member of the batch, and is remembered.

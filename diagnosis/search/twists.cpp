@@ -21,6 +21,15 @@ const char* kindText(Kind kind) {
     return kind == Kind::c2c ? "complex" : kind == Kind::r2c ? "real-to-complex" : "complex-to-real";
 }
 
+std::string remarkOnColours(const Geometry& geometry) {
+    const Shape& extents = geometry.in.extents;
+    const bool likeImage =
+        extents.size() == 3 && (extents[2] == 3 || extents[2] == 4) && std::min(extents[0], extents[1]) > 4;
+    return likeImage && geometry.lengths[2] != 0
+               ? "Axis 2 looks like colour channels. To transform each channel of an image, name axes 0 and 1."
+               : "";
+}
+
 class TwistList {
 public:
     TwistList(const Description& found, const std::optional<Description>& meant)
@@ -186,13 +195,13 @@ std::vector<Twist> twistsOf(const Description& found, const ShapedArray& input, 
     return std::move(list.twists);
 }
 
-std::string remarkOnColours(const Geometry& geometry) {
-    const Shape& extents = geometry.in.extents;
-    const bool likeImage =
-        extents.size() == 3 && (extents[2] == 3 || extents[2] == 4) && std::min(extents[0], extents[1]) > 4;
-    return likeImage && geometry.lengths[2] != 0
-               ? "Axis 2 looks like colour channels. To transform each channel of an image, name axes 0 and 1."
-               : "";
+std::string storyOf(const std::vector<Twist>& twists, const Geometry& geometry) {
+    Strings parts;
+    for (const Twist& twist : twists) {
+        parts.push_back(twist.sentence);
+    }
+    parts.push_back(remarkOnColours(geometry));
+    return sentences(parts);
 }
 
 } // namespace fftcheck::diagnosis

@@ -17,7 +17,7 @@ std::string transformSentence(const Description& found);
 /// `input` and `output` are the arrays that were searched.
 std::vector<Twist> twistsOf(const Description& found, const ShapedArray& input, const ShapedArray& output,
                             const std::optional<Description>& meant = std::nullopt);
-/// Says that a transformed axis looks like an image's colour channels. The text is empty if none does.
-std::string remarkOnColours(const Geometry& geometry);
+/// Tells the twists, and says if a transformed axis looks like an image's colour channels.
+std::string storyOf(const std::vector<Twist>& twists, const Geometry& geometry);
 
 } // namespace fftcheck::diagnosis

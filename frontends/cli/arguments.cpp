@@ -153,6 +153,32 @@ void addAffectsOptions(CLI::App& command, Arguments& a) {
 }
 
 /// None of these is read from the environment, where they would be meant for an fftcheck that the program runs.
+void addDiagnoseOptions(CLI::App& command, Arguments& a) {
+    command.add_option("FILES_OR_CASE", a.operands,
+                       "The input's and the output's files, or one that holds both; FILE:NAME picks an array, and - is "
+                       "standard input. With --input and --output, the case that you meant");
+    command
+        .add_option(
+            "--input", a.input,
+            "What the transform read: .npy, .npz, .mat, cv::FileStorage, PNG, JPEG, CSV, printed numbers or raw")
+        ->type_name("FILE");
+    command.add_option("--output", a.output, "What it wrote")->type_name("FILE");
+    command.add_option("--axes", a.axes, "In place of a case: the axes that you meant, such as 0,1 or -1 or all")
+        ->type_name("LIST");
+    command.add_option("--norm", a.norm, "With --axes: NumPy's backward, which is the default, ortho or forward")
+        ->type_name("NAME");
+    command.add_flag("--inverse", a.inverse, "With --axes: you meant the inverse transform");
+    command.add_option("--precision", a.precision, "With no case: the output was computed in f16, bf16, f32 or f64")
+        ->type_name("NAME");
+    command.add_option("--backend", a.backends, "Whose error limit applies; cufft's by default")
+        ->type_name("NAME")
+        ->expected(1)
+        ->allow_extra_args(false);
+    command.add_option("--out", a.out, "A folder for a page with pictures of the arrays, and of where they differ")
+        ->type_name("DIR");
+    command.add_flag("--json", a.json, "Print JSON instead of text");
+}
+
 void addWatchOptions(CLI::App& command, Arguments& a) {
     command.add_option("PROGRAM", a.operands, "After --, the program and its arguments");
     command.add_flag("--all", a.all, "Check every execution, and not only each plan's first ones and then samples");
@@ -198,22 +224,10 @@ void defineCommands(CLI::App& app, Arguments& a) {
                            "--time 10m --device all"),
                    a);
 
-    CLI::App& diagnose = command("diagnose", diagnoseCommand,
-                                 "Say which transform your own output is, or why it is not the one that you meant",
-                                 "\"r2c f32 480x640\" --input x.npy --output y.npy");
-    diagnose.add_option("CASE", a.operands,
-                        "The transform that you meant; or, with no case, the input's and the output's files");
-    diagnose
-        .add_option("--input", a.input,
-                    "What the transform read: .npy, printed numbers, CSV or raw; - for standard input")
-        ->type_name("FILE");
-    diagnose.add_option("--output", a.output, "What it wrote")->type_name("FILE");
-    diagnose.add_option("--backend", a.backends, "Whose error limit applies; cufft's by default")
-        ->type_name("NAME")
-        ->expected(1)
-        ->allow_extra_args(false);
-    diagnose.add_flag("--json", a.json, "Print JSON instead of text");
-
+    addDiagnoseOptions(command("diagnose", diagnoseCommand,
+                               "Say which transform your own output is, or why it is not the one that you meant",
+                               "x.npy y.npy"),
+                       a);
     addWorkerOptions(oneCase(command("memory", memoryCommand, "Will it fit?", "\"c2r f32 5364x7716\"")), a);
     addWorkerOptions(oneCase(command("time", timeCommand, "Why is it slow?", "\"r2c f32 1080x1920\"")), a);
     addWorkerOptions(command("env", envCommand, "What is installed, and which backends can run", "--json"), a);

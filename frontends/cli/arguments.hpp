@@ -30,6 +30,9 @@ struct Arguments {
     std::string out;
     std::string input;
     std::string output;
+    std::string axes;
+    std::string norm;
+    std::string precision;
     /// These two are in seconds.
     std::optional<double> time;
     std::optional<double> timeout;
@@ -44,6 +47,7 @@ struct Arguments {
     bool all = false;
     bool bisect = false;
     bool stored = false;
+    bool inverse = false;
 };
 
 /// Parses the words after the program's name. For --help and --version it prints the answer, and `command` is null. It

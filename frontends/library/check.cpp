@@ -1,6 +1,7 @@
 #include "core/case/case_text.hpp"
 #include "core/case/layout.hpp"
 #include "core/case/sequence.hpp"
+#include "diagnosis/answer.hpp"
 #include "diagnosis/users_data.hpp"
 #include "frontends/library/boundary.hpp"
 
@@ -37,7 +38,7 @@ Judgement judgeFft(const std::string& transform, const Numbers& input, const Num
         const diagnosis::Diagnosis diagnosis =
             diagnosis::diagnose(c, values, arrayOf(output, outputLayout(c).element, "output"), limit);
         return Judgement{diagnosis.correct, diagnosis.error.value_or(HUGE_VAL), limit, diagnosis.cause,
-                         trimmed(diagnosis::diagnosisText(diagnosis, limit))};
+                         trimmed(diagnosis::answerText({diagnosis, limit}))};
     });
 }
 

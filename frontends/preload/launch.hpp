@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/support/temporary_folder.hpp"
 #include "core/support/text.hpp"
 #include "frontends/preload/event.hpp"
-#include "frontends/preload/temporary_folder.hpp"
 
 namespace fftcheck::preload {
 

@@ -9,10 +9,6 @@
 namespace fftcheck::watch {
 namespace {
 
-std::string sentences(const std::string& first, const std::string& second) {
-    return second.empty() ? first : first + " " + second;
-}
-
 void addTo(Counts& sum, const Counts& part) {
     sum.executions += part.executions;
     sum.right += part.right;
@@ -79,7 +75,7 @@ private:
             if (result.status == Status::known && fixture.id == result.fixture) {
                 issue.knownDefect = fixture.id;
                 issue.message =
-                    sentences(issue.message, fmt::format("This is a known defect of cuFFT: {}.", fixture.title));
+                    sentences({issue.message, fmt::format("This is a known defect of cuFFT: {}.", fixture.title)});
                 issue.fix = fixture.fix;
             }
         }
@@ -89,7 +85,7 @@ private:
         Issue issue{flag.id, false, entry.reading.subject, flag.explanation + ".", count, entry.first};
         if (const auto reason = reasonForFailure(entry)) {
             issue.cause = reason->id;
-            issue.message = sentences(issue.message, reason->explanation);
+            issue.message = sentences({issue.message, reason->explanation});
             issue.fix = reason->fix;
         } else if (entry.reading.transform) {
             nameKnownDefect(entry, {Symptom::libraryError, flag.explanation, entry.reading.subject, entry.event.status},
@@ -107,7 +103,7 @@ private:
             }
             if (count > 0 && wording.kind != nullptr) {
                 const Sighting first = firstOf(entry, wording.remark);
-                Issue issue{wording.kind, false, entry.reading.subject, sentences(wording.message, first.details),
+                Issue issue{wording.kind, false, entry.reading.subject, sentences({wording.message, first.details}),
                             count,        first};
                 issue.fix = wording.fix;
                 add(std::move(issue), false);
@@ -153,7 +149,7 @@ private:
                     "overflow",
                     false,
                     entry.reading.subject,
-                    sentences("The input is finite, and the result overflowed.", alarm.confirmation.explanation),
+                    sentences({"The input is finite, and the result overflowed.", alarm.confirmation.explanation}),
                     count,
                     alarm.sighting};
                 issue.fix = "cuFFT does not normalise, so scale the input down first, or use a wider precision.";
@@ -194,11 +190,11 @@ private:
         if (alarm.judgement.overlapped) {
             issue.cause = "work-area-on-two-streams";
             issue.message =
-                sentences(issue.message, "Another execution was using the same work area, on another stream.");
+                sentences({issue.message, "Another execution was using the same work area, on another stream."});
             return issue;
         }
         issue.cause = wrong.cause;
-        issue.message = sentences(issue.message, wrong.explanation);
+        issue.message = sentences({issue.message, wrong.explanation});
         issue.fix =
             fmt::format("If fftcheck case {} passes, look for work on another stream that touches these buffers.",
                         shellWord(entry.reading.subject));

@@ -51,7 +51,7 @@ Verdict verdictOn(const WatchReport& report, bool failsOnWarnings) {
 } // namespace
 
 WatchReport watchProgram(const WatchOptions& options, std::function<void(const std::string&)> announce) {
-    const preload::TemporaryFolder folder;
+    const TemporaryFolder folder;
     const std::shared_ptr<Board> board = makeBoard(folder.path.string() + boardName);
     board->settings = options.settings;
     setenv(folderVariable, folder.path.c_str(), 1);

@@ -77,12 +77,19 @@ forget_other_compilers() {
 provide_build_packages() {
   : >"$log"
   if ! command -v "${CXX:-c++}" >/dev/null; then
-    ((EUID == 0)) || die "there is no C++ compiler, and installing one needs root: install g++, or set CXX"
+    $installs_packages || die "there is no C++ compiler: install g++, or set CXX"
     provide_packages g++
   fi
   provide_packages cmake ninja-build ccache ca-certificates xz-utils libfftw3-dev libgtest-dev libgmock-dev \
-    librapidcheck-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
+    librapidcheck-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev libpng-dev libminizip-dev \
+    libturbojpeg0-dev libmatio-dev
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$project
+}
+
+# Gets the distribution's OpenCV, unless $1 names another.
+provide_cpu_opencv() {
+  [[ -n $1 ]] || (provide_packages libopencv-core-dev) || say "going on without the distribution's OpenCV"
+  if [[ -d $cache/packages ]]; then use_unpacked "$cache/packages"; fi
 }
 
 # Takes the targets to build. FFTCHECK_CMAKE_ARGS adds to the configuration.
@@ -105,8 +112,7 @@ set_up_and_build() {
 
   step "choosing an OpenCV"
   choose_opencv "$nvcc"
-  [[ -n $opencv ]] || (provide_packages libopencv-core-dev) || say "going on without the distribution's OpenCV"
-  if [[ -d $cache/packages ]]; then use_unpacked "$cache/packages"; fi
+  provide_cpu_opencv "$opencv"
 
   step "configuring the build in $build"
   forget_other_compilers "$nvcc"

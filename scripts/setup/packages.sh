@@ -7,6 +7,9 @@ source "$project/scripts/setup/downloads.sh"
 # shellcheck source=scripts/setup/pinned.sh
 source "$project/scripts/setup/pinned.sh"
 
+installs_packages=false
+if ((EUID == 0)); then installs_packages=true; fi
+
 # Says whether the version $2 of the package $1 will do. With FFTCHECK_PREFER_PINNED=1 none does, if one is pinned.
 will_do() {
   [[ -n $2 ]] || return 1
@@ -47,7 +50,7 @@ use_unpacked() {
 unpack_packages() {
   local root=$1 state=$cache/apt archive link target file
   shift
-  say "not root: unpacking $* into $root"
+  say "unpacking $* into $root"
   rm -f "$state"/cache/archives/*.deb
   logged "$log" private_apt "$state" install --download-only --yes --no-install-recommends "$@"
   for archive in "$state"/cache/archives/*.deb; do
@@ -76,7 +79,7 @@ provide_packages() {
   done
   if ((${#missing[@]} > 0)); then
     step "getting the packages ${missing[*]}"
-    ((EUID == 0)) || apt=(private_apt "$cache/apt")
+    $installs_packages || apt=(private_apt "$cache/apt")
     "${apt[@]}" update >>"$log" 2>&1 || say "some package lists could not be updated; trying those that were"
     for package in "${missing[@]}"; do
       if will_do "$package" "$(offered_version "$package" "${apt[@]}")"; then
@@ -88,7 +91,7 @@ provide_packages() {
       fi
     done
   fi
-  if ((${#packaged[@]} > 0 && EUID == 0)); then
+  if ((${#packaged[@]} > 0)) && $installs_packages; then
     say "installing ${packaged[*]}"
     DEBIAN_FRONTEND=noninteractive logged "$log" apt-get install --yes --no-install-recommends "${packaged[@]}"
   elif ((${#packaged[@]} > 0)); then

@@ -28,6 +28,10 @@ template <class Scalar> std::string encodedAs(int number, bool bigEndian) {
     return bigEndian ? std::string(bytes.rbegin(), bytes.rend()) : bytes;
 }
 
+Array readArray(const std::string& file, const Layout& expected) {
+    return diagnosis::DataFiles("").read({file}, {}, expected).array.values;
+}
+
 Array readFromFile(const std::string& contents, const char* caseLine = "c2c f32 2x3", const char* name = "data") {
     struct Scratch {
         std::filesystem::path path;
@@ -35,7 +39,7 @@ Array readFromFile(const std::string& contents, const char* caseLine = "c2c f32 
     };
     const Scratch file{fmt::format("{}fftcheck-{}-{}", testing::TempDir(), getpid(), name)};
     std::ofstream(file.path, std::ios::binary) << contents;
-    return diagnosis::readDataFile(file.path, inputLayout(parseCase(caseLine))).values;
+    return readArray(file.path, inputLayout(parseCase(caseLine)));
 }
 
 TEST(DataFile, ReadsEveryTypeOrderAndVersion) {
@@ -117,9 +121,8 @@ TEST(DataFile, NamesTheFileAndWhatIsWrongWithIt) {
     }
     EXPECT_TRUE(mentions(complaintOf([] { readFromFile("1, 2, 3\n", "r2c f32 3", "text.npy"); }), "magic"));
     const Layout layout = inputLayout(parseCase("c2c 4"));
-    EXPECT_TRUE(
-        mentions(complaintOf([&] { diagnosis::readDataFile("no/such.npy", layout); }), "no/such.npy: cannot be read"));
-    EXPECT_TRUE(mentions(complaintOf([&] { diagnosis::readDataFile(testing::TempDir(), layout); }), "regular file"));
+    EXPECT_TRUE(mentions(complaintOf([&] { readArray("no/such.npy", layout); }), "no/such.npy: cannot be read"));
+    EXPECT_TRUE(mentions(complaintOf([&] { readArray(testing::TempDir(), layout); }), "regular file"));
 }
 
 TEST(DataFile, RefusesEveryTruncationAndSurvivesAnyDamage) {

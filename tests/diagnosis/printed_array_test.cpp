@@ -1,14 +1,16 @@
-#include "diagnosis/files/printed_array.hpp"
+#include "diagnosis/files/printed_text.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/diagnosis/trial.hpp"
 
 namespace fftcheck::trial {
 namespace {
 
+diagnosis::ShapedArray readPrinted(const std::string& text) { return diagnosis::listPrintedArrays(text)[0].read(); }
+
 void expectRead(const Strings& texts, const Values& values, const Shape& shape) {
     for (const auto& text : texts) {
         diagnosis::ShapedArray array;
-        EXPECT_EQ(complaintOf([&] { array = diagnosis::readPrintedArray(text); }), "no complaint") << text;
+        EXPECT_EQ(complaintOf([&] { array = readPrinted(text); }), "no complaint") << text;
         EXPECT_EQ(valuesOf(array.values), values) << text;
         EXPECT_EQ(array.shape, shape) << text;
     }
@@ -57,12 +59,12 @@ TEST(PrintedArray, NamesWhatItCannotRead) {
                                     {"1.5,2,3\n4,,6", "empty cell"},
                                     {"1.5\n(2.5)", "line 2 has"},
                                     {"1.5\n#N/A\n2", "line 2 has '#N/A'"}}) {
-        EXPECT_TRUE(mentions(complaintOf([text = text] { diagnosis::readPrintedArray(text); }), why)) << text;
+        EXPECT_TRUE(mentions(complaintOf([text = text] { readPrinted(text); }), why)) << text;
     }
 }
 
 TEST(PrintedArray, TakesItsErrorFromTheDigits) {
-    const auto errorOf = [](const char* text) { return diagnosis::readPrintedArray(text).printingError; };
+    const auto errorOf = [](const char* text) { return readPrinted(text).uncertainty; };
     EXPECT_EQ(errorOf("3.0 4.0"), 0);
     EXPECT_NEAR(errorOf("0.0300 0.0400"), std::sqrt(2.0) * 0.00005 / 0.05, 1e-9);
     // With %g, the zeros that end 30 were dropped, and it has six digits too.
@@ -80,9 +82,6 @@ TEST_F(Program, DiagnosesPrintedNumbersWithAndWithoutACase) {
     EXPECT_EQ(nlohmann::json::parse(out)["transforms"][0]["numpy"], "np.fft.rfft(x)");
     EXPECT_EQ(run("diagnose x off"), 1);
 
-    scratch.write("y.mat", "MATLAB 5.0 MAT-file" + std::string(29, '\0'));
-    EXPECT_EQ(run("diagnose 'r2c f64 5' --input x --output y.mat"), 2);
-    EXPECT_CONTAINS(err, "is a MATLAB file");
     for (const char* bad : {"diagnose x", "diagnose - -", "diagnose 'r2c f64 5' --input x"}) {
         EXPECT_EQ(run(bad), 2) << bad;
     }

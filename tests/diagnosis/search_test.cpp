@@ -1,3 +1,4 @@
+#include "diagnosis/against_case.hpp"
 #include "diagnosis/identification.hpp"
 #include "tests/diagnosis/trial.hpp"
 
@@ -177,7 +178,7 @@ diagnosis::ShapedArray shapedOf(const Tensor& t, Precision precision = Precision
     return {arrayOf(t.values, {precision, t.complex}), t.shape};
 }
 
-diagnosis::Identification identify(const Tensor& x, const Tensor& y, Precision precision = Precision::f64) {
+diagnosis::Answer identify(const Tensor& x, const Tensor& y, Precision precision = Precision::f64) {
     return diagnosis::identifyTransform(shapedOf(x, precision), shapedOf(y, precision), ErrorModel::cufft);
 }
 
@@ -256,8 +257,7 @@ TEST(Search, SaysWhenSeveralTransformsFit) {
 
 TEST(Search, GivesTheDifferenceFromTheCaseAsItsCause) {
     const auto expect = [](const char* text, const Tensor& x, const Tensor& y, const char* cause, const char* saying) {
-        const auto found =
-            diagnosis::diagnoseOrSearch(parseCase(text), shapedOf(x), shapedOf(y), ErrorModel::cufft).diagnosis;
+        const auto found = diagnosis::judgeAgainstCase(parseCase(text), shapedOf(x), shapedOf(y), ErrorModel::cufft);
         EXPECT_FALSE(found.correct);
         EXPECT_EQ(found.cause, cause) << found.explanation;
         EXPECT_TRUE(mentions(found.explanation + found.fix, saying));

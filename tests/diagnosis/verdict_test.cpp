@@ -1,6 +1,6 @@
 #include "tests/diagnosis/trial.hpp"
 
-#include "diagnosis/diagnosis_json.hpp"
+#include "diagnosis/answer_json.hpp"
 
 namespace fftcheck::trial {
 namespace {
@@ -119,11 +119,11 @@ TEST(DiagnoseSize, RemarksOnAFullSpectrumOfWrongValues) {
 }
 
 TEST(DiagnoseJson, WritesNullForWhatIsAbsent) {
-    const std::string unknown = diagnosis::diagnosisToJson({}, 0.5);
+    const std::string unknown = diagnosis::answerToJson({{}, 0.5});
     for (const char* part : {R"("correct": false)", R"("cause": null)", R"("error": null)", R"("limit": 0.5)"}) {
         EXPECT_TRUE(mentions(unknown, part));
     }
-    const std::string known = diagnosis::diagnosisToJson({false, 2.0, "scale", {"pitch"}, "why", "how"}, 0.5);
+    const std::string known = diagnosis::answerToJson({{false, 2.0, "scale", {"pitch"}, "why", "how"}, 0.5});
     for (const char* part : {R"("cause": "scale")", R"("pitch")", R"("error": 2.0)", R"("fix": "how")"}) {
         EXPECT_TRUE(mentions(known, part));
     }

@@ -1,10 +1,11 @@
-
 #include "backends/interface/built_in.hpp"
-#include "diagnosis/diagnosis_json.hpp"
+#include "diagnosis/answer_json.hpp"
 #include "diagnosis/files/data_file.hpp"
 #include "diagnosis/users_data.hpp"
 #include "frontends/cli/commands.hpp"
 #include "frontends/cli/settings.hpp"
+#include "reports/pictures/diagnosis_page.hpp"
+#include "runner/host/paths.hpp"
 
 namespace fftcheck::cli {
 namespace {
@@ -18,58 +19,99 @@ ErrorModel errorModelOf(const Strings& backends) {
     return backends::descriptorOf(name).errorModel;
 }
 
-struct Files {
-    diagnosis::ShapedArray input;
-    diagnosis::ShapedArray output;
-};
-
-Files readFiles(const std::string& input, const std::string& output, const std::optional<Case>& c) {
-    if (input == "-" && output == "-") {
-        throw BadInput("both arrays are '-': expected at most one on standard input");
+std::vector<Index> parseAxes(const std::string& text) {
+    std::vector<Index> axes;
+    for (const std::string& part : text.empty() || text == "all" ? Strings() : split(text, ",")) {
+        const std::string word = trimmed(part);
+        const auto number = parseWholeNumber(word.substr(startsWith(word, "-") ? 1 : 0));
+        if (!number) {
+            throw BadInput(fmt::format("bad --axes '{}': expected all, or numbers such as 0,1 or -1", text));
+        }
+        axes.push_back(startsWith(word, "-") ? -*number : *number);
     }
-    Files files{diagnosis::readDataFile(input, c ? std::optional(inputLayout(*c)) : std::nullopt)};
-    diagnosis::requireSquarableValues(files.input.values, "'" + input + "'");
-    files.output = diagnosis::readDataFile(output, c ? std::optional(outputLayout(*c)) : std::nullopt);
-    return files;
+    return axes;
 }
 
-ExitStatus identify(const std::string& input, const std::string& output, const Arguments& arguments) {
-    const Files files = readFiles(input, output, std::nullopt);
-    const auto found = diagnosis::identifyTransform(files.input, files.output, errorModelOf(arguments.backends));
-    printText(arguments.json ? diagnosis::identificationToJson(found) + "\n" : diagnosis::identificationText(found));
-    return found.transforms.empty() ? ExitStatus::doesNotConform : ExitStatus::conforms;
-}
-
-ExitStatus judgeAgainstCase(const Arguments& arguments) {
-    const Case c = onlyCaseOf(arguments);
-    const ErrorModel model = errorModelOf(arguments.backends);
-    diagnosis::limitOnAnyData(model, c); // This refuses a case that is no transform, before any file is read.
-    const Files files = readFiles(arguments.input, arguments.output, c);
-    diagnosis::LimitedDiagnosis judged;
-    try {
-        judged = diagnosis::diagnoseOrSearch(c, files.input, files.output, model);
-    } catch (const BadInput& error) {
+diagnosis::Question questionOf(const Arguments& a, bool hasCase) {
+    diagnosis::Question question{{}, errorModelOf(a.backends)};
+    const bool namesCall = !a.axes.empty() || !a.norm.empty() || a.inverse;
+    if (hasCase && (namesCall || !a.precision.empty())) {
         throw BadInput(
-            fmt::format("with --input '{}' and --output '{}': {}", arguments.input, arguments.output, error.what()));
+            "a case says which transform was meant: expected no --axes, --norm, --inverse or --precision with it");
     }
-    const auto& [diagnosis, limit] = judged;
-    printText(arguments.json ? diagnosis::diagnosisToJson(diagnosis, limit) + "\n"
-                             : diagnosis::diagnosisText(diagnosis, limit));
-    return diagnosis.correct ? ExitStatus::conforms : ExitStatus::doesNotConform;
+    if (hasCase) {
+        const Case c = onlyCaseOf(a);
+        diagnosis::limitOnAnyData(question.model,
+                                  c); // This refuses a case that is no transform, before any file is read.
+        question.meant = c;
+    } else if (namesCall) {
+        question.meant = diagnosis::NumPyCall{
+            parseAxes(a.axes), parseNamed<diagnosis::NumPyNorm>(a.norm.empty() ? "backward" : a.norm, "norm"),
+            a.inverse};
+    }
+    return question;
+}
+
+/// Returns the input's and the output's FILE or FILE:NAME.
+std::pair<std::string, std::string> sourcesOf(const Arguments& a) {
+    if (!a.input.empty() && !a.output.empty()) {
+        return {a.input, a.output};
+    }
+    const bool oneFile = a.operands.size() == 1 && diagnosis::sourceOf(a.operands[0]).name.empty();
+    if ((a.operands.size() != 2 && !oneFile) || !a.input.empty() || !a.output.empty()) {
+        throw BadInput("expected two files, as in 'diagnose X Y', one file that holds both, or a case with both "
+                       "--input X and --output Y");
+    }
+    return {a.operands.front(), a.operands.back()};
 }
 
 } // namespace
 
 ExitStatus diagnoseCommand(const Arguments& arguments) {
-    const bool namesFiles = !arguments.input.empty() && !arguments.output.empty();
-    if (namesFiles) {
-        return arguments.operands.empty() ? identify(arguments.input, arguments.output, arguments)
-                                          : judgeAgainstCase(arguments);
+    using diagnosis::Role;
+    const auto [inputWord, outputWord] = sourcesOf(arguments);
+    const auto question = questionOf(arguments, !arguments.input.empty() && !arguments.operands.empty());
+    const auto precision = arguments.precision.empty()
+                               ? std::nullopt
+                               : std::optional(parseNamed<Precision>(arguments.precision, "precision"));
+
+    const auto* c = std::get_if<Case>(&question.meant);
+    const auto inputSource = diagnosis::sourceOf(inputWord);
+    const auto outputSource = diagnosis::sourceOf(outputWord);
+    const bool oneFile = inputSource.file == outputSource.file;
+    diagnosis::DataFiles files(runner::moduleFolder());
+    auto input = files.read(inputSource, {Role::input, oneFile, outputSource.name},
+                            c != nullptr ? std::optional(inputLayout(*c)) : std::nullopt);
+    diagnosis::requireSquarableValues(input.array.values, "'" + inputWord + "'");
+    auto output = files.read(outputSource, {Role::output, oneFile, inputSource.name},
+                             c != nullptr ? std::optional(outputLayout(*c)) : std::nullopt);
+    if (arguments.input.empty() && arguments.operands.size() == 1 && input.name.empty()) {
+        throw BadInput(fmt::format("'{}' holds one array: expected the input and the output in it, or a file for each",
+                                   inputWord));
     }
-    if (arguments.operands.size() != 2 || !arguments.input.empty() || !arguments.output.empty()) {
-        throw BadInput("expected two files, as in 'diagnose X Y', or a case with both --input X and --output Y");
+    output.array.computedIn = precision;
+    if (!arguments.out.empty()) {
+        ensureWritableFolder(arguments.out, "--out");
     }
-    return identify(arguments.operands[0], arguments.operands[1], arguments);
+
+    diagnosis::Answer answer;
+    try {
+        answer = diagnosis::answerTo(question, input.array, output.array);
+    } catch (const BadInput& error) {
+        throw BadInput(fmt::format("with --input '{}' and --output '{}': {}", inputWord, outputWord, error.what()));
+    }
+    const auto remarkOn = [](const diagnosis::ChosenArray& chosen, Role role) {
+        return chosen.name.empty() ? "" : fmt::format("The {} is '{}'.", nameOf(role), excerpt(chosen.name, 60));
+    };
+    answer.remark = sentences({remarkOn(input, Role::input), remarkOn(output, Role::output), answer.remark});
+    printText(arguments.json ? diagnosis::answerToJson(answer) + "\n" : diagnosis::answerText(answer));
+    if (!arguments.out.empty()) {
+        const auto page =
+            reports::writeDiagnosisPage(arguments.out, answer, input.array, output.array,
+                                        diagnosis::exhibitFor(question, answer, input.array, output.array));
+        printText(arguments.json ? "" : fmt::format("Pictures: {}\n", page.string()));
+    }
+    return answer.correct ? ExitStatus::conforms : ExitStatus::doesNotConform;
 }
 
 } // namespace fftcheck::cli

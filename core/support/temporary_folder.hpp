@@ -3,7 +3,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-namespace fftcheck::preload {
+namespace fftcheck {
+inline namespace core {
 
 /// Only this user can enter the folder. It is removed with all that it holds.
 class TemporaryFolder {
@@ -25,4 +26,5 @@ public:
     std::filesystem::path path;
 };
 
-} // namespace fftcheck::preload
+} // namespace core
+} // namespace fftcheck

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/numerics/limits.hpp"
+#include "diagnosis/answer.hpp"
+
+namespace fftcheck::diagnosis {
+
+/// Does as `diagnose` does, with a limit that allows for the arrays' uncertainty. Where that names no cause, it
+/// searches for the transform that the output really is. It also throws BadInput if there are too few digits to tell.
+Answer judgeAgainstCase(const Case& c, const ShapedArray& input, const ShapedArray& output, ErrorModel model);
+
+/// Returns the case's limit, widened by the arrays' uncertainty.
+double limitOnArrays(const Case& c, const ShapedArray& input, const ShapedArray& output, ErrorModel model);
+/// Returns the diagnosis as an answer that says how exact a right output is. It throws BadInput if the output is only
+/// right to so few digits that this says nothing.
+Answer qualified(Diagnosis diagnosis, const Case& c, const ShapedArray& input, const ShapedArray& output,
+                 ErrorModel model);
+
+} // namespace fftcheck::diagnosis

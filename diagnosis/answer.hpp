@@ -1,0 +1,35 @@
+#pragma once
+
+#include "diagnosis/diagnose.hpp"
+#include "diagnosis/search/description.hpp"
+
+namespace fftcheck::diagnosis {
+
+/// This puts into words one transform that takes an input to an output.
+struct FoundTransform {
+    Description description;
+    std::string explanation;
+    std::string numPy;
+    std::string matlab;
+    std::string cufft;
+    double error = 0;
+};
+
+/// An answer is all that `fftcheck diagnose` says of two arrays.
+struct Answer : Diagnosis {
+    std::optional<double> limit;
+    /// If the user did not say which transform was meant, the answer is correct when there is one in `transforms`.
+    bool isIdentification = false;
+    /// These are the simplest transforms that fit, with the most usual first.
+    std::vector<FoundTransform> transforms;
+    /// This says which arrays of a file were taken, and how an image was read.
+    std::string remark;
+};
+
+/// Returns the first line of the answer's text.
+std::string headlineOf(const Answer& answer);
+/// Returns the rest as labelled paragraphs. A label may be empty.
+std::vector<std::pair<std::string, std::string>> paragraphsOf(const Answer& answer);
+std::string answerText(const Answer& answer);
+
+} // namespace fftcheck::diagnosis

@@ -1,0 +1,109 @@
+#include "diagnosis/files/printed_text.hpp"
+
+#include "diagnosis/files/printed_list.hpp"
+#include "diagnosis/files/printed_table.hpp"
+
+#include <utility>
+
+namespace fftcheck::diagnosis {
+namespace {
+
+StoredArrays listOneArray(const std::string& text) {
+    const std::size_t list = startOfList(text);
+    return list != std::string::npos
+               ? StoredArrays{alreadyRead("", readPrintedList(std::string_view(text).substr(list)))}
+               : listPrintedTable(split(text, "\n"));
+}
+
+bool isPrompt(const std::string& line) { return startsWith(line, ">>"); }
+
+/// Returns the name in a line such as "x =", "out[3]: 1.5", "Input signal:" or ">>> y", if the line has one.
+std::optional<std::string> nameIn(const std::string& line) {
+    if (isPrompt(line)) {
+        const std::string typed = trimmed(line.substr(std::min(line.size(), line.find_first_not_of('>'))));
+        return startsWith(typed, "print(") ? typed.substr(6, typed.size() - 7) : trimmed(split(typed, "=")[0]);
+    }
+    if (line.empty() || std::isalpha(static_cast<unsigned char>(line[0])) == 0 ||
+        line.find_first_of("=:") == std::string::npos || startsWith(line, "tensor(") || startsWith(line, "array(")) {
+        return std::nullopt;
+    }
+    return trimmed(line.substr(0, line.find_first_of("=:[(.")));
+}
+
+/// A section has all the lines of one name. Other lines are blank in it, so that errors give the file's line numbers.
+struct Section {
+    std::string name;
+    std::string text;
+    std::size_t lines = 0;
+    bool hasDigits = false;
+};
+
+std::vector<Section> sectionsOf(const std::string& text) {
+    constexpr std::size_t mostSections = 64;
+    std::vector<Section> sections(1);
+    std::size_t current = 0;
+    std::size_t number = 0;
+    Index depth = 0;
+    for (const std::string& whole : split(text, "\n")) {
+        const std::string line = trimmed(whole);
+        if (const auto name = depth == 0 ? nameIn(line) : std::nullopt) {
+            const auto hasName = [&](const Section& section) { return section.name == *name; };
+            current = std::find_if(sections.begin(), sections.end(), hasName) - sections.begin();
+            if (current == mostSections) {
+                return {};
+            }
+            sections.resize(std::max(sections.size(), current + 1), {*name});
+        }
+        for (const char c : line) {
+            depth += c == '[' || c == '(' ? 1 : c == ']' || c == ')' ? -1 : 0;
+        }
+        if (Section& section = sections[current]; !isPrompt(line)) {
+            section.text += std::string(number - std::exchange(section.lines, number), '\n') + whole;
+            section.hasDigits = section.hasDigits || line.find_first_of("0123456789", startsWith(line, section.name)
+                                                                                          ? section.name.size()
+                                                                                          : 0) != std::string::npos;
+        }
+        ++number;
+    }
+    return sections;
+}
+
+/// Returns nothing unless the text has at least two named arrays, and no numbers outside of them.
+StoredArrays listNamedArrays(const std::string& text) {
+    StoredArrays arrays;
+    for (const Section& section : sectionsOf(text)) {
+        if (section.hasDigits) {
+            arrays.push_back(listOneArray(section.text).front());
+            arrays.back().name = section.name;
+        }
+    }
+    const auto isArray = [](const StoredArray& array) { return product(array.shape) > 1; };
+    return std::count_if(arrays.begin(), arrays.end(), isArray) > 1 && !arrays[0].name.empty() ? arrays
+                                                                                               : StoredArrays();
+}
+
+} // namespace
+
+StoredArrays listPrintedArrays(std::string text) {
+    // Word processors and web pages bring these minus signs, spaces and dots.
+    for (const auto& [fancy, plain] :
+         {std::pair{"\r\n", "\n"}, {"\r", "\n"}, {"\u2212", "-"}, {"\u00a0", " "}, {"\u2026", "..."}}) {
+        text = join(split(text, fancy), plain);
+    }
+    if (const std::size_t dots = text.find("...", text.find_first_of("0123456789")); dots != std::string::npos) {
+        throw BadInput(fmt::format(
+            "line {} has '...', so values were left out of the print. Save the array with np.save, or print "
+            "it after np.set_printoptions(threshold=sys.maxsize) or torch.set_printoptions(profile='full')",
+            1 + std::count(text.begin(), text.begin() + static_cast<Index>(dots), '\n')));
+    }
+    try {
+        return listOneArray(text);
+    } catch (const BadInput&) {
+        if (StoredArrays arrays = listNamedArrays(text); !arrays.empty()) {
+            return arrays;
+        }
+        throw;
+    }
+}
+
+} // namespace fftcheck::diagnosis

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/numerics/limits.hpp"
+#include "diagnosis/diagnose.hpp"
+#include "diagnosis/search/description.hpp"
+
+namespace fftcheck::diagnosis {
+
+/// Searches for the transform that the output really is. The cause is its first difference from the one that was meant.
+std::optional<Diagnosis> searchForCause(const Description& meant, const ShapedArray& input, const ShapedArray& output,
+                                        ErrorModel model);
+
+} // namespace fftcheck::diagnosis

@@ -1,0 +1,3 @@
+from fftcheck._command import main
+
+main()
