@@ -22,6 +22,8 @@ struct Answer : Diagnosis {
     bool isIdentification = false;
     /// These are the simplest transforms that fit, with the most usual first.
     std::vector<FoundTransform> transforms;
+    /// If none fits, this is the one that the explanation speaks of.
+    std::optional<Description> nearest;
     /// This says which arrays of a file were taken, and how an image was read.
     std::string remark;
 };

@@ -57,8 +57,8 @@ std::optional<Exhibit> exhibitFor(const Question& question, const Answer& answer
         }
     } else if (answer.correct) {
         exhibit = exhibitOf(pair, answer.transforms[0].description, "the transform that fits");
-    } else if (const auto nearest = nearestTransform(pair)) {
-        exhibit = exhibitOf(pair, nearest->description, "the nearest transform");
+    } else if (answer.nearest) {
+        exhibit = exhibitOf(pair, *answer.nearest, "the nearest transform");
     } else if (const auto usual = usualTransform(pair)) {
         exhibit = exhibitOf(pair, *usual, "only the usual transform for arrays of these shapes");
     }

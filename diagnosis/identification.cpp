@@ -58,6 +58,7 @@ void describeNearMiss(const NearMiss& miss, const ShapedArray& input, Answer& an
                         miss.deviation.worstError, miss.deviation.elementLimit(miss.limit));
     }
     answer.explanation += remarkOnName(x);
+    answer.nearest = shown;
 }
 
 void explainThatNoneFits(const Pair& pair, Answer& answer) {
@@ -100,12 +101,18 @@ Answer identifyTransform(const ShapedArray& input, const ShapedArray& output, Er
         answer.cause = "input-not-finite";
         return answer;
     }
-    // Short numbers such as 0.5 may well be exact, and then tell more.
+    // Short numbers such as 0.5, and the few levels of a dark image, may well be exact, and then tell more.
+    constexpr double coarse = 0.02;
+    const double uncertainty = input.uncertainty + output.uncertainty;
+    const bool isPrinted = input.origin == Origin::printed || output.origin == Origin::printed;
     Pair pair(input, output, model);
-    pair.takeAsExact(true);
-    std::vector<Fit> fits = searchTransforms(pair);
-    pair.takeAsExact(false);
-    if (fits.empty() && input.uncertainty + output.uncertainty > 0) {
+    std::vector<Fit> fits;
+    if (uncertainty > (isPrinted ? 0 : coarse)) {
+        pair.takeAsExact(true);
+        fits = searchTransforms(pair);
+        pair.takeAsExact(false);
+    }
+    if (fits.empty()) {
         fits = searchTransforms(pair);
     }
     if (fits.empty()) {

@@ -1,8 +1,8 @@
 #include "diagnosis/search/fitting.hpp"
 
+#include "diagnosis/search/parallel_parts.hpp"
 #include "diagnosis/users_data.hpp"
 
-#include <mutex>
 #include <variant>
 
 namespace fftcheck::diagnosis {
@@ -32,18 +32,26 @@ Fitter::Fitter(const Pair& pair, const Geometry& geometry, const View& out)
       _sumSteps(_spectrum.steps()),
       _roundingLimit(limitOnAnyData(pair.model, Case(Kind::c2c, pair.precision, geometry.shape()))),
       _points(static_cast<double>(product(geometry.shape()))) {
-    constexpr std::uint64_t probeCount = 4;
+    // Large sums in long double take three times as long, and are made only where the verdict is close.
+    const bool needsExtended = pair.precision == Precision::f64 && pair.input.values.size() < parallelThreshold;
+    _reference = needsExtended ? Precision::extended : Precision::f64;
+    constexpr std::uint64_t probeCount = 5;
     double members = 1;
     for (std::size_t axis = 0; axis < out.extents.size(); ++axis) {
         members *= geometry.lengths[axis] == 0 ? static_cast<double>(out.extents[axis]) : 1;
     }
     _typicalSum = pair.inputNorm / std::sqrt(members) * (geometry.kind == Kind::c2r ? 2 : 1);
-    // The first probe is of a plain sum, which is the same in both directions.
+    _normOfSums = _typicalSum * std::sqrt(members * _points);
+    // The first probe is of a plain sum, which is the same in both directions. The next two are of low frequencies,
+    // since in a photograph the others hardly stand out from the errors that its mean allows.
     for (std::uint64_t probe = 0; probe < probeCount; ++probe) {
         Shape& position = _probes.emplace_back();
         for (std::size_t axis = 0; axis < out.extents.size(); ++axis) {
-            const bool atOrigin = probe == 0 && geometry.lengths[axis] != 0;
-            position.push_back(atOrigin ? 0 : static_cast<Index>(scramble(8 * probe + axis) % out.extents[axis]));
+            const bool isLow = probe <= 2 && geometry.lengths[axis] != 0;
+            const std::uint64_t index = !isLow       ? scramble(8 * probe + axis)
+                                        : probe == 0 ? 0
+                                                     : 1 + (probe + axis + 1) % 2;
+            position.push_back(static_cast<Index>(index % out.extents[axis]));
         }
     }
 }
@@ -79,9 +87,11 @@ Index Fitter::sumIndexOf(std::size_t axis, Index index, const Finish& finish) co
     return length != 0 && index != 0 && finish.inverse != finish.conjugatesInput ? length - index : index;
 }
 
-Index Fitter::placeAlong(std::size_t axis, Index index, const Finish& finish) const {
-    const bool shifts = _geometry.lengths[axis] != 0 && finish.outShift != Shift::none;
-    return (shifts ? shiftedIndex(index, _out.extents[axis], finish.outShift) : index) * _observed.steps()[axis];
+Index Fitter::unshifted(std::size_t axis, Index index, const Finish& finish) const {
+    const Shift back = finish.outShift == Shift::fftshift ? Shift::ifftshift : Shift::fftshift;
+    return _geometry.lengths[axis] != 0 && finish.outShift != Shift::none
+               ? shiftedIndex(index, _out.extents[axis], back)
+               : index;
 }
 
 Value Fitter::finished(Value sum, const Finish& finish, long double scale) const {
@@ -96,7 +106,8 @@ std::pair<Value, Value> Fitter::probe(const Shape& position, const Finish& finis
     Index place = 0;
     for (std::size_t axis = 0; axis < position.size(); ++axis) {
         ofSum[axis] = sumIndexOf(axis, position[axis], finish);
-        place += placeAlong(axis, position[axis], finish);
+        const Shift shift = _geometry.lengths[axis] != 0 ? finish.outShift : Shift::none;
+        place += shiftedIndex(position[axis], _out.extents[axis], shift) * _observed.steps()[axis];
     }
     return {linearised(_observed.at(place), finish.kept),
             finished(Value(_spectrum.sumAt(ofSum)), finish, scaleOf(finish))};
@@ -108,11 +119,22 @@ bool Fitter::mayFit(const Finish& finish) {
     const double scale = scaleOf(finish);
     const auto peak = static_cast<double>(finish.kept >= Kept::power ? linearised(_pair.largest, finish.kept).real()
                                                                      : 2 * std::max(-_pair.least, _pair.largest));
-    const double allowed = 2 * (limitFor(finish) + probeError) * (4 * scale * _typicalSum + 2 * peak);
-    return std::isfinite(allowed) && std::all_of(_probes.begin(), _probes.end(), [&](const Shape& position) {
-               const auto [observed, expected] = probe(position, finish);
-               return std::norm(observed - expected) <= static_cast<long double>(allowed) * allowed;
-           });
+    // One value can be no further off than its own limit allows, nor than that of them all.
+    const double allowed =
+        (limitFor(finish) + probeError) * std::min(8 * scale * _typicalSum + 4 * peak, scale * _normOfSums);
+    const auto agreesAt = [&](const Shape& position) {
+        const auto [observed, expected] = probe(position, finish);
+        return std::norm(observed - expected) <= static_cast<long double>(allowed) * allowed;
+    };
+    const auto agreesNear = [&](Index place) {
+        Shape position = _observed.positionNear(place, _out.extents);
+        for (std::size_t axis = 0; axis < position.size(); ++axis) {
+            position[axis] = unshifted(axis, position[axis], finish);
+        }
+        return agreesAt(position);
+    };
+    return std::isfinite(allowed) && std::all_of(_probes.begin(), _probes.end(), agreesAt) &&
+           std::all_of(_pair.telltales.rbegin(), _pair.telltales.rend(), agreesNear);
 }
 
 Likeness Fitter::likeness(const Finish& finish) {
@@ -124,51 +146,46 @@ Likeness Fitter::likeness(const Finish& finish) {
             ratios.push_back(observed / expected);
         }
     }
-    // The median sets one wrong value aside.
-    const auto median = [&](const auto& measure) {
+    // Quantiles set one wrong value aside.
+    const auto quantile = [&](double share, const auto& measure) {
         std::vector<double> measures;
         std::transform(ratios.begin(), ratios.end(), std::back_inserter(measures), measure);
         std::sort(measures.begin(), measures.end());
-        return measures[measures.size() / 2];
+        return measures[static_cast<std::size_t>(share * static_cast<double>(measures.size()))];
     };
     const auto isUsable = [](Value ratio) { return std::isfinite(std::abs(ratio)); };
     if (ratios.empty() || !std::all_of(ratios.begin(), ratios.end(), isUsable)) {
         return {HUGE_VAL, 0};
     }
-    const double factor = median([](Value ratio) { return ratio.real(); });
-    return {median([&](Value ratio) { return std::abs(ratio - Value(factor)); }) / std::abs(factor), factor};
+    const double factor = quantile(0.5, [](Value ratio) { return ratio.real(); });
+    return {quantile(0.7, [&](Value ratio) { return std::abs(ratio - Value(factor)); }) / std::abs(factor), factor};
 }
 
 template <class Part, class Visit> std::vector<Part> Fitter::visitValues(const Finish& finish, const Visit& visit) {
     if (_sums.size() == 0) {
-        _sums = _spectrum.sums();
+        _sums = _spectrum.sums(_reference);
     }
     const long double scale = scaleOf(finish);
     const Shape& extents = _out.extents;
     const std::size_t lastAxis = extents.size() - 1;
-    std::map<Index, Part> parts;
-    std::mutex mutex;
-    parallelFor(product(extents), 1, [&](Index first, Index last) {
+    return parallelParts(product(extents), 1, [&](Index first, Index last) {
         Part part{};
         for (Index at = first; at < last;) {
             const Shape position = positionOf(at, extents);
             Index sum = 0;
-            Index place = 0;
             for (std::size_t axis = 0; axis < lastAxis; ++axis) {
-                sum += sumIndexOf(axis, position[axis], finish) * _sumSteps[axis];
-                place += placeAlong(axis, position[axis], finish);
+                sum += sumIndexOf(axis, unshifted(axis, position[axis], finish), finish) * _sumSteps[axis];
             }
+            Index place = _observed.placeOf(position);
             for (Index i = position[lastAxis]; i < extents[lastAxis] && at < last; ++i, ++at) {
-                visit(part, at, linearised(_observed.at(place + placeAlong(lastAxis, i, finish)), finish.kept),
-                      finished(_sums[sum + sumIndexOf(lastAxis, i, finish) * _sumSteps[lastAxis]], finish, scale));
+                const Index from =
+                    sum + sumIndexOf(lastAxis, unshifted(lastAxis, i, finish), finish) * _sumSteps[lastAxis];
+                visit(part, at, linearised(_observed.at(place), finish.kept), finished(_sums[from], finish, scale));
+                place += _observed.steps()[lastAxis];
             }
         }
-        const std::lock_guard lock(mutex);
-        parts[first] = part;
+        return part;
     });
-    std::vector<Part> inOrder;
-    std::transform(parts.begin(), parts.end(), std::back_inserter(inOrder), [](auto& entry) { return entry.second; });
-    return inOrder;
 }
 
 Deviation Fitter::deviationOf(const Finish& finish) {
@@ -216,15 +233,29 @@ std::optional<Fit> Fitter::fit(const Finish& finish) {
         return std::nullopt;
     }
     Deviation whole = deviationOf(finish);
+    if (_reference == _pair.precision && !whole.within(limit / 2) && whole.within(2 * limit)) {
+        _reference = Precision::extended;
+        forgetTransform();
+        whole = deviationOf(finish);
+    }
     // What is kept may be far smaller than the terms that were rounded, but it must stand out from their errors.
     const double typical = std::abs(scaleOf(finish)) * _typicalSum;
     const bool standsOut = whole.rms() * widestLimit >= limit * typical && whole.rms() > 0;
     if (finish.kept == Kept::realPart || _geometry.removesMean) {
         whole.assumeRmsOfAtLeast(typical);
     }
-    return standsOut && whole.within(limit)
-               ? std::optional(Fit{{_geometry, finish, _out}, _pair.precision, whole.relativeL2(), limit})
-               : std::nullopt;
+    if (whole.within(limit)) {
+        return standsOut ? std::optional(Fit{{_geometry, finish, _out}, _pair.precision, whole.relativeL2(), limit})
+                         : std::nullopt;
+    }
+    constexpr std::size_t mostTelltales = 16;
+    if (_pair.telltales.size() < mostTelltales) {
+        _pair.telltales.push_back(_observed.placeOf(positionOf(whole.worstAt, _out.extents)));
+    }
+    if (standsOut && (!_pair.nearestTried || whole.relativeL2() < _pair.nearestTried->deviation.relativeL2() / 2)) {
+        _pair.nearestTried = {{_geometry, finish, _out}, whole, limit};
+    }
+    return std::nullopt;
 }
 
 } // namespace fftcheck::diagnosis

@@ -46,9 +46,10 @@ private:
     double scaleOf(const Finish& finish) const;
     /// Returns the index of the forward sum that the result has at this index.
     Index sumIndexOf(std::size_t axis, Index index, const Finish& finish) const;
-    Index placeAlong(std::size_t axis, Index index, const Finish& finish) const;
+    /// Returns the index that this one of the output had before the finish's shift.
+    Index unshifted(std::size_t axis, Index index, const Finish& finish) const;
     Value finished(Value sum, const Finish& finish, long double scale) const;
-    /// Returns the output's value at this position and the finish's, as they are compared.
+    /// Returns the output's value and the finish's, as they are compared, at a position before any shift.
     std::pair<Value, Value> probe(const Shape& position, const Finish& finish);
     /// Calls `visit(part, place, observed, expected)` for every value. Each thread has a Part, and they come back in
     /// order.
@@ -64,7 +65,10 @@ private:
     double _points;
     /// This is about the RMS of the sums.
     double _typicalSum;
+    /// Their L2 norm is at most this.
+    double _normOfSums;
     std::vector<Shape> _probes;
+    Precision _reference;
     Array _sums;
 };
 

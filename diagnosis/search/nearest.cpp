@@ -33,6 +33,9 @@ Norm normNearest(double factor, Index points) {
 } // namespace
 
 std::optional<NearMiss> nearestTransform(const Pair& pair) {
+    if (pair.nearestTried && pair.nearestTried->deviation.relativeL2() < farthest) {
+        return pair.nearestTried;
+    }
     std::optional<Description> best;
     Likeness bestLikeness{2 * farthest, 0};
     forEachPlainTransform(pair, [&](Fitter& fitter, const Description& candidate) {

@@ -1,6 +1,9 @@
 #include "diagnosis/search/pair.hpp"
 
 #include "diagnosis/arrays.hpp"
+#include "diagnosis/search/parallel_parts.hpp"
+
+#include <numeric>
 
 namespace fftcheck::diagnosis {
 namespace {
@@ -9,11 +12,14 @@ Value meanOf(const Array& values, Parts parts) {
     const Index scalars = values.size() * values.element().scalars();
     const Index count = parts == Parts::own ? values.size() : scalars / 2;
     const Grid grid(values, {parts, {count}});
-    Value sum = 0;
-    for (Index i = 0; i < count; ++i) {
-        sum += grid.at(i * grid.steps()[0]);
-    }
-    return sum / static_cast<long double>(count);
+    const auto sums = parallelParts(count, 1, [&](Index first, Index last) {
+        Value sum = 0;
+        for (Index i = first; i < last; ++i) {
+            sum += grid.at(i * grid.steps()[0]);
+        }
+        return sum;
+    });
+    return std::accumulate(sums.begin(), sums.end(), Value()) / static_cast<long double>(count);
 }
 
 } // namespace

@@ -23,13 +23,20 @@ std::vector<Fit> cheapestFits(std::vector<Candidate> candidates) {
         if (!fits.empty() && candidate.cost > candidates[i - 1].cost) {
             break;
         }
-        if (auto fit = candidate.fitter->fit(candidate.finish)) {
+        // One that has failed since may have shown where to look.
+        if (auto fit =
+                candidate.fitter->mayFit(candidate.finish) ? candidate.fitter->fit(candidate.finish) : std::nullopt) {
             fits.push_back(std::move(*fit));
         }
         if (i + 1 == candidates.size() || candidates[i + 1].fitter != candidate.fitter) {
             candidate.fitter->forgetTransform();
         }
     }
+    // Where the limit is wide, one that fits better is the likelier, even if it is less usual.
+    const auto best = std::min_element(fits.begin(), fits.end(), [](auto& a, auto& b) { return a.error < b.error; });
+    std::stable_partition(fits.begin(), fits.end(), [least = fits.empty() ? 0 : best->error](auto& fit) {
+        return fit.error <= 1.2 * least + fit.limit / 100;
+    });
     return fits;
 }
 

@@ -1,34 +1,15 @@
 #include "diagnosis/search/spectrum.hpp"
 
-#include "reference/transform.hpp"
+#include "diagnosis/search/parallel_parts.hpp"
+#include "diagnosis/search/weights.hpp"
+#include "reference/fftw.hpp"
 
 #include <numeric>
 
 namespace fftcheck::diagnosis {
 
 Spectrum::Spectrum(const Array& input, Geometry geometry, Value mean, KnownSums& shared)
-    : _grid(input, geometry.in), _geometry(std::move(geometry)),
-      _precision(std::max(input.element().precision, Precision::f32)), _mean(mean), _shared(shared) {}
-
-double Spectrum::multiplicityOf(std::size_t axis, Index index) const {
-    const Index length = _geometry.lengths[axis];
-    if (_geometry.kind == Kind::c2r && _geometry.isHalved(axis)) {
-        return index == 0 || 2 * index == length ? 1 : 2 * index < length ? 2 : 0;
-    }
-    return index < length ? 1 : 0;
-}
-
-std::vector<std::complex<double>> Spectrum::weightsAlong(std::size_t axis, Index bin) const {
-    const Index extent = _geometry.in.extents[axis];
-    const Index length = _geometry.lengths[axis];
-    std::vector<std::complex<double>> weights(extent);
-    for (Index i = 0; i < extent; ++i) {
-        const Index index = shiftedIndex(i, extent, _geometry.inShift);
-        const double turns = static_cast<double>(index * bin % length) / static_cast<double>(length);
-        weights[i] = multiplicityOf(axis, index) * (bin == 0 ? 1 : std::polar(1.0, -2 * M_PI * turns));
-    }
-    return weights;
-}
+    : _grid(input, geometry.in), _geometry(std::move(geometry)), _mean(mean), _shared(shared) {}
 
 std::complex<double> Spectrum::sumAt(const Shape& position) {
     if (const auto known = _known.find(position); known != _known.end()) {
@@ -68,25 +49,33 @@ KnownSum Spectrum::sumUp(const Shape& position) const {
     // The innermost sum goes along the memory.
     std::vector<std::size_t> axes = _geometry.axes();
     std::sort(axes.begin(), axes.end(), [&](std::size_t a, std::size_t b) { return steps[a] > steps[b]; });
-    std::vector<std::vector<std::complex<double>>> weights;
+    std::vector<Weights> weights;
     std::complex<double> ofOnes = 1;
     for (const std::size_t axis : axes) {
-        const auto& along = weights.emplace_back(weightsAlong(axis, position[axis]));
-        ofOnes *= std::accumulate(along.begin(), along.end(), std::complex<double>());
+        ofOnes *= weights.emplace_back(_geometry, axis, position[axis]).total;
     }
-    const std::function<std::complex<double>(std::size_t, Index)> sumFrom = [&](std::size_t depth, Index place) {
+    const auto runsAt = [&](std::size_t depth) { return static_cast<Index>(weights[depth].runs.size()); };
+    const auto sumOfRuns = [&](const auto& self, std::size_t depth, Index place, Index first,
+                               Index last) -> std::complex<double> {
         const Index step = steps[axes[depth]];
-        const auto count = static_cast<Index>(weights[depth].size());
-        if (depth + 1 == axes.size()) {
-            return _grid.weightedSum(place, step, weights[depth].data(), count);
-        }
+        const Weights& along = weights[depth];
+        const bool isInnermost = depth + 1 == axes.size();
         std::complex<double> sum = 0;
-        for (Index i = 0; i < count; ++i) {
-            sum += weights[depth][i] * sumFrom(depth + 1, place + i * step);
+        for (auto run = along.runs.begin() + first; run != along.runs.begin() + last; ++run) {
+            const Index start = place + run->first * step;
+            std::complex<double> ofRun =
+                isInnermost ? _grid.weightedSum(start, step, along.table.data(), run->count) : 0;
+            for (Index i = 0; !isInnermost && i < run->count; ++i) {
+                ofRun += along.table[i] * self(self, depth + 1, start + i * step, 0, runsAt(depth + 1));
+            }
+            sum += run->factor * ofRun;
         }
         return sum;
     };
-    return {sumFrom(0, member), ofOnes};
+    const auto parts = parallelParts(runsAt(0), product(_geometry.shape()) / runsAt(0), [&](Index first, Index last) {
+        return sumOfRuns(sumOfRuns, 0, member, first, last);
+    });
+    return {std::accumulate(parts.begin(), parts.end(), std::complex<double>()), ofOnes};
 }
 
 Shape Spectrum::steps() const {
@@ -104,21 +93,21 @@ Shape Spectrum::steps() const {
     return steps;
 }
 
-Array Spectrum::sums() const {
+Array Spectrum::sums(Precision precision) const {
     const Shape& extents = _geometry.in.extents;
     const Shape to = steps();
-    Case c(Kind::c2c, std::min(_precision, Precision::f64), _geometry.shape());
+    Case c(Kind::c2c, precision, _geometry.shape());
     for (std::size_t axis = 0; axis < extents.size(); ++axis) {
         c.batch *= _geometry.lengths[axis] == 0 ? extents[axis] : 1;
     }
-    Array gathered({_precision, true}, c.elements());
+    Array gathered({precision, true}, c.elements());
     std::fill_n(gathered.data(), gathered.byteSize(), std::byte{0});
     const std::function<void(std::size_t, Index, Index, Index, Index, double)> gather =
         [&](std::size_t axis, Index first, Index last, Index source, Index target, double times) {
             const bool transformed = _geometry.lengths[axis] != 0;
             for (Index i = first; i < last; ++i) {
                 const Index index = transformed ? shiftedIndex(i, extents[axis], _geometry.inShift) : i;
-                const double often = transformed ? times * multiplicityOf(axis, index) : times;
+                const double often = transformed ? times * multiplicityOf(_geometry, axis, index) : times;
                 const Index from = source + i * _grid.steps()[axis];
                 if (often != 0 && axis + 1 == extents.size()) {
                     gathered.set(target + index * to[axis], (_grid.at(from) - _mean) * static_cast<long double>(often));
@@ -129,7 +118,13 @@ Array Spectrum::sums() const {
         };
     parallelFor(extents[0], product(extents) / extents[0],
                 [&](Index first, Index last) { gather(0, first, last, 0, 0, 1); });
-    return reference::rightTransform(c, gathered);
+    const reference::FftwPlan plan(c, inputLayout(c), outputLayout(c), gathered.data(), gathered.data(),
+                                   c.elements() >= parallelThreshold ? threadsForLargeCases : 1);
+    if (!plan) {
+        throw std::logic_error("FFTW has no plan for the search");
+    }
+    plan.execute();
+    return gathered;
 }
 
 } // namespace fftcheck::diagnosis

@@ -22,21 +22,16 @@ public:
 
     /// Returns one sum by the definition, in double. It takes a pass over one member of the batch, and is remembered.
     std::complex<double> sumAt(const Shape& position);
-    /// Returns them all, by the reference. A position's place among them is the sum of its indices times `steps()`.
-    Array sums() const;
+    /// Returns them all, by FFTW. A position's place among them is the sum of its indices times `steps()`.
+    Array sums(Precision precision) const;
     Shape steps() const;
 
 private:
-    /// Returns how often an element at this index counts: twice if it stands for its conjugate too, and not at all if
-    /// it is cut off.
-    double multiplicityOf(std::size_t axis, Index index) const;
-    std::vector<std::complex<double>> weightsAlong(std::size_t axis, Index bin) const;
     KnownSum sumUp(const Shape& position) const;
     Shape keyOf(const Shape& position) const;
 
     Grid _grid;
     Geometry _geometry;
-    Precision _precision;
     Value _mean;
     std::map<Shape, std::complex<double>> _known;
     KnownSums& _shared;

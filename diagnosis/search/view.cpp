@@ -1,5 +1,7 @@
 #include "diagnosis/search/view.hpp"
 
+#include <numeric>
+
 namespace fftcheck::diagnosis {
 
 Grid::Grid(const Array& array, const View& view) : _array(array), _steps(view.extents.size()) {
@@ -13,6 +15,10 @@ Grid::Grid(const Array& array, const View& view) : _array(array), _steps(view.ex
     }
 }
 
+Index Grid::placeOf(const Shape& position) const {
+    return std::inner_product(position.begin(), position.end(), _steps.begin(), Index{0});
+}
+
 Value Grid::at(Index place) const {
     return withScalarType(_array.element().precision, [&](auto zero) {
         const auto* scalars = _array.scalars<decltype(zero)>() + place;
@@ -21,16 +27,40 @@ Value Grid::at(Index place) const {
     });
 }
 
+Shape Grid::positionNear(Index place, const Shape& extents) const {
+    std::vector<std::size_t> axes(extents.size());
+    std::iota(axes.begin(), axes.end(), 0);
+    std::sort(axes.begin(), axes.end(), [&](std::size_t a, std::size_t b) { return _steps[a] > _steps[b]; });
+    Shape position(extents.size());
+    for (const std::size_t axis : axes) {
+        position[axis] = std::min(place / _steps[axis], extents[axis] - 1);
+        place -= position[axis] * _steps[axis];
+    }
+    return position;
+}
+
 std::complex<double> Grid::weightedSum(Index place, Index step, const std::complex<double>* weights,
                                        Index count) const {
     return withScalarType(_array.element().precision, [&](auto zero) {
         const auto* scalars = _array.scalars<decltype(zero)>() + place;
         const auto sumFrom = [&](Index first) {
-            std::complex<double> sum = 0;
-            for (Index i = 0; i < count; ++i) {
-                sum += weights[i] * static_cast<double>(scalars[first + i * step]);
+            // With four sums, no addition waits for the one before it.
+            std::complex<double> a;
+            std::complex<double> b;
+            std::complex<double> c;
+            std::complex<double> d;
+            const auto termAt = [&](Index i) { return weights[i] * static_cast<double>(scalars[first + i * step]); };
+            Index i = 0;
+            for (; i + 4 <= count; i += 4) {
+                a += termAt(i);
+                b += termAt(i + 1);
+                c += termAt(i + 2);
+                d += termAt(i + 3);
             }
-            return sum;
+            for (; i < count; ++i) {
+                a += termAt(i);
+            }
+            return a + b + c + d;
         };
         return isComplex() ? sumFrom(0) + std::complex<double>(0, 1) * sumFrom(_toImaginary) : sumFrom(0);
     });

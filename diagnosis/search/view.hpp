@@ -31,7 +31,10 @@ public:
     bool isComplex() const { return _toImaginary != 0; }
     /// An element's place is the sum of its indices times these steps.
     const Shape& steps() const { return _steps; }
+    Index placeOf(const Shape& position) const;
     Value at(Index place) const;
+    /// Returns the position of the element at this place, or of one near it if the view has none there.
+    Shape positionNear(Index place, const Shape& extents) const;
     /// Returns the sum of `count` elements that lie `step` apart, each times its weight.
     std::complex<double> weightedSum(Index place, Index step, const std::complex<double>* weights, Index count) const;
 
