@@ -4,7 +4,8 @@
 #include "diagnosis/against_case.hpp"
 #include "diagnosis/search/cause.hpp"
 #include "diagnosis/search/dialects.hpp"
-#include "diagnosis/search/fitting.hpp"
+#include "diagnosis/search/pair.hpp"
+#include "diagnosis/users_data.hpp"
 
 #include <numeric>
 
@@ -76,7 +77,8 @@ Diagnosis diagnoseAsCase(const Case& c, const Description& meant, const ShapedAr
                          double limit) {
     const auto order = axesInCaseOrder(meant.geometry);
     const long double factor = meant.finish.norm == Norm::byRootN ? std::sqrt(static_cast<long double>(c.points())) : 1;
-    Diagnosis diagnosis = diagnosePacked(c, transposed(input, order, 1), transposed(output, order, factor), limit);
+    Diagnosis diagnosis = diagnosePacked(c, transposed(input, order, 1), transposed(output, order, factor), limit,
+                                         uncertaintyOf(input, output));
     if (!diagnosis.correct && (factor != 1 || !std::is_sorted(order.begin(), order.end()) || c.batch > 1)) {
         diagnosis.explanation = fmt::format("With its transformed axes last{}, it is the case \"{}\". {}",
                                             factor == 1 ? "" : " and times sqrt N", caseText(c), diagnosis.explanation);
@@ -115,7 +117,7 @@ Answer judgeAgainstAxes(const NumPyCall& call, const ShapedArray& input, const S
     const Case c = caseOf(meant, output.computedIn.value_or(stored));
     Diagnosis diagnosis;
     if (output.shape == meant.out.extents) {
-        diagnosis = diagnoseAsCase(c, meant, input, output, limitOnArrays(c, input, output, model));
+        diagnosis = diagnoseAsCase(c, meant, input, output, limitOnAnyData(model, c));
     } else {
         diagnosis.explanation =
             fmt::format("The output's shape is {}, and not {}.", shapeText(output.shape), shapeText(meant.out.extents));

@@ -23,7 +23,7 @@ Diagnosis diagnoseOrSearch(const Case& c, const ShapedArray& input, const Shaped
     };
     Diagnosis known;
     try {
-        known = diagnose(c, input.values, output.values, limitOnArrays(c, input, output, model));
+        known = diagnose(c, input.values, output.values, limitOnAnyData(model, c), uncertaintyOf(input, output));
     } catch (const BadInput&) {
         // Another transform may well give another size.
         if (auto found = search()) {
@@ -40,16 +40,16 @@ Diagnosis diagnoseOrSearch(const Case& c, const ShapedArray& input, const Shaped
 
 } // namespace
 
-double limitOnArrays(const Case& c, const ShapedArray& input, const ShapedArray& output, ErrorModel model) {
+double uncertaintyOf(const ShapedArray& input, const ShapedArray& output) {
     // A real transform's half spectrum may have only half the squares.
-    return limitOnAnyData(model, c) + std::sqrt(2.0) * input.uncertainty + output.uncertainty;
+    return std::sqrt(2.0) * input.uncertainty + output.uncertainty;
 }
 
 Answer qualified(Diagnosis diagnosis, const Case& c, const ShapedArray& input, const ShapedArray& output,
                  ErrorModel model) {
     constexpr double widestUncertainty = 0.05;
     const double rounding = limitOnAnyData(model, c);
-    const double limit = limitOnArrays(c, input, output, model);
+    const double limit = rounding + uncertaintyOf(input, output);
     const ShapedArray& coarser = input.uncertainty > output.uncertainty ? input : output;
     // An image's levels and short numbers such as 0.5 may well be exact, and so may numbers with all their digits.
     const bool mayBeExact =
@@ -65,9 +65,7 @@ Answer qualified(Diagnosis diagnosis, const Case& c, const ShapedArray& input, c
                         coarser.isImage() ? "save the array itself" : "print more digits"));
     }
     diagnosis.explanation.replace(0, rightToRounding.size(),
-                                  coarser.origin == Origin::printed
-                                      ? "The output is right to the digits that were printed."
-                                      : "The output is right to the rounding of the image's levels.");
+                                  fmt::format("The output is right to {}.", coarsenessOf(input, output)));
     return {std::move(diagnosis), limit};
 }
 

@@ -9,8 +9,8 @@ namespace fftcheck::diagnosis {
 /// searches for the transform that the output really is. It also throws BadInput if there are too few digits to tell.
 Answer judgeAgainstCase(const Case& c, const ShapedArray& input, const ShapedArray& output, ErrorModel model);
 
-/// Returns the case's limit, widened by the arrays' uncertainty.
-double limitOnArrays(const Case& c, const ShapedArray& input, const ShapedArray& output, ErrorModel model);
+/// Returns how much the arrays' uncertainty widens a limit.
+double uncertaintyOf(const ShapedArray& input, const ShapedArray& output);
 /// Returns the diagnosis as an answer that says how exact a right output is. It throws BadInput if the output is only
 /// right to so few digits that this says nothing.
 Answer qualified(Diagnosis diagnosis, const Case& c, const ShapedArray& input, const ShapedArray& output,

@@ -66,17 +66,18 @@ std::vector<Reading> readingsFor(const Case& c, Role role, const Array& array, d
     return readings;
 }
 
-Diagnosis judgeEveryWay(const Case& c, const Array& input, const Array& output, double limit, bool knownPacked) {
+Diagnosis judgeEveryWay(const Case& c, const Array& input, const Array& output, double limit, double uncertainty,
+                        bool knownPacked) {
     if (!c.isTransform()) {
         throw BadInput(fmt::format("cannot diagnose '{}': expected c2c, r2c or c2r", caseText(c)));
     }
-    const std::vector<Reading> inputs = readingsFor(c, Role::input, input, limit, knownPacked);
-    const std::vector<Reading> outputs = readingsFor(c, Role::output, output, limit, knownPacked);
+    const std::vector<Reading> inputs = readingsFor(c, Role::input, input, limit + uncertainty, knownPacked);
+    const std::vector<Reading> outputs = readingsFor(c, Role::output, output, limit + uncertainty, knownPacked);
     // Nearly always there is one way to understand each array. Where there are more, the values decide.
     std::optional<Diagnosis> closest;
     for (const Reading& in : inputs) {
         for (const Reading& out : outputs) {
-            Diagnosis diagnosis = judge(Evidence(c, in, out, limit));
+            Diagnosis diagnosis = judge(Evidence(c, in, out, limit, uncertainty));
             if (diagnosis.correct || !diagnosis.cause.empty()) {
                 return diagnosis;
             }
@@ -94,12 +95,12 @@ Diagnosis judgeEveryWay(const Case& c, const Array& input, const Array& output, 
 
 } // namespace
 
-Diagnosis diagnose(const Case& c, const Array& input, const Array& output, double limit) {
-    return judgeEveryWay(c, input, output, limit, false);
+Diagnosis diagnose(const Case& c, const Array& input, const Array& output, double limit, double uncertainty) {
+    return judgeEveryWay(c, input, output, limit, uncertainty, false);
 }
 
-Diagnosis diagnosePacked(const Case& c, const Array& input, const Array& output, double limit) {
-    return judgeEveryWay(c, input, output, limit, true);
+Diagnosis diagnosePacked(const Case& c, const Array& input, const Array& output, double limit, double uncertainty) {
+    return judgeEveryWay(c, input, output, limit, uncertainty, true);
 }
 
 } // namespace fftcheck::diagnosis

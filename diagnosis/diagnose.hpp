@@ -25,11 +25,12 @@ struct Diagnosis {
 constexpr std::string_view rightToRounding = "The output is right to rounding error.";
 
 /// Judges what a transform read and wrote. Each array is packed, or is the whole buffer in the case's layout, or has
-/// another size that a mistake would give it. `limit` is the relative L2 error that counts as rounding. It throws
-/// BadInput, with the expected and actual sizes, where an array cannot belong to the case.
-Diagnosis diagnose(const Case& c, const Array& input, const Array& output, double limit);
+/// another size that a mistake would give it. `limit` is the relative L2 error that counts as rounding, and the arrays'
+/// `uncertainty` adds to it. It throws BadInput, with the expected and actual sizes, where an array cannot belong to
+/// the case.
+Diagnosis diagnose(const Case& c, const Array& input, const Array& output, double limit, double uncertainty = 0);
 /// Judges arrays that are known to be packed. The buffer of an interleaved batch has the packed size, and `diagnose`
 /// would try such an array as the buffer first.
-Diagnosis diagnosePacked(const Case& c, const Array& input, const Array& output, double limit);
+Diagnosis diagnosePacked(const Case& c, const Array& input, const Array& output, double limit, double uncertainty = 0);
 
 } // namespace fftcheck::diagnosis

@@ -43,9 +43,9 @@ Array inputSeenBy(const Case& plan, const Array& output) {
     return reference::rightTransform(reversedCase(plainCase(plan)), output);
 }
 
-Evidence::Evidence(const Case& transform, Reading in, Reading out, double roundingLimit)
-    : c(transform), input(std::move(in)), output(std::move(out)), limit(roundingLimit),
-      right(reference::rightTransform(c, *input.values)),
+Evidence::Evidence(const Case& transform, Reading in, Reading out, double roundingLimit, double ofArrays)
+    : c(transform), input(std::move(in)), output(std::move(out)), limit(roundingLimit + ofArrays),
+      uncertainty(ofArrays), right(reference::rightTransform(c, *input.values)),
       deviation(output.values ? std::optional(deviationOf(*output.values, right, gainOf(c))) : std::nullopt),
       asymmetry(asymmetryOf(c, *input.values)),
       _outputComparison(outputObservation(output.values ? *output.values : *output.stored, right)) {

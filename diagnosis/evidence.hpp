@@ -38,12 +38,14 @@ struct End {
 /// The evidence is one understanding of the two arrays, with what every signature needs to know about them.
 class Evidence {
 public:
-    Evidence(const Case& transform, Reading in, Reading out, double roundingLimit);
+    Evidence(const Case& transform, Reading in, Reading out, double roundingLimit, double ofArrays = 0);
 
     const Case c;
     const Reading input;
     const Reading output;
     const double limit;
+    /// This much of the limit is the arrays' own uncertainty, which does not depend on the precision.
+    const double uncertainty;
     /// This is the right answer, before gainOf(c) is applied.
     const Array right;
     /// The deviation is empty if the output does not hold the case's elements.

@@ -5,6 +5,7 @@
 #include "diagnosis/search/nearest.hpp"
 #include "diagnosis/search/search.hpp"
 #include "diagnosis/search/twists.hpp"
+#include "diagnosis/users_data.hpp"
 
 #include <fmt/format.h>
 
@@ -125,7 +126,9 @@ Answer identifyTransform(const ShapedArray& input, const ShapedArray& output, Er
     answer.correct = true;
     answer.error = fits[0].error;
     answer.limit = fits[0].limit;
-    answer.explanation = answer.transforms[0].explanation;
+    const std::string howExact =
+        fits[0].needsUncertainty && uncertainty > 0 ? fmt::format("It fits to {}.", coarsenessOf(input, output)) : "";
+    answer.explanation = sentences({answer.transforms[0].explanation, howExact});
     return answer;
 }
 

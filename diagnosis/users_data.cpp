@@ -22,4 +22,9 @@ void requireSquarableValues(const Array& input, const std::string& name) {
     }
 }
 
+const char* coarsenessOf(const ShapedArray& input, const ShapedArray& output) {
+    return (input.uncertainty > output.uncertainty ? input : output).isImage() ? "the rounding of the image's levels"
+                                                                               : "the digits that were printed";
+}
+
 } // namespace fftcheck::diagnosis

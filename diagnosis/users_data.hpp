@@ -2,6 +2,7 @@
 
 #include "core/numerics/limits.hpp"
 #include "diagnosis/diagnose.hpp"
+#include "diagnosis/shaped_array.hpp"
 
 namespace fftcheck::diagnosis {
 
@@ -14,5 +15,8 @@ double limitOnAnyData(ErrorModel model, const Case& c);
 /// Throws BadInput if the input's peak is extremely large or small. Errors are summed as squares in double, which has
 /// no room for the square of every f64.
 void requireSquarableValues(const Array& input, const std::string& name);
+
+/// Names what makes the arrays uncertain, such as "the digits that were printed".
+const char* coarsenessOf(const ShapedArray& input, const ShapedArray& output);
 
 } // namespace fftcheck::diagnosis

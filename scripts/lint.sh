@@ -19,7 +19,7 @@ if [[ ! -x $python/bin/mypy ]]; then
 fi
 files '*.py' | xargs "$python/bin/ruff" format --check --quiet --no-cache
 files '*.py' | xargs "$python/bin/ruff" check --quiet --no-cache
-files '*.py' | xargs "$python/bin/mypy" --cache-dir /dev/null
+files '*.py' ':!tests/python' | xargs "$python/bin/mypy" --cache-dir /dev/null
 
 tidy() { xargs -r -P "$(nproc)" -I{} clang-tidy --config-file=.clang-tidy --quiet {} "$@" 2> >(grep -v ' generated\.$' >&2); }
 

@@ -35,7 +35,7 @@ struct Section {
     std::string name;
     std::string text;
     std::size_t lines = 0;
-    bool hasDigits = false;
+    std::size_t linesWithDigits = 0;
 };
 
 std::vector<Section> sectionsOf(const std::string& text) {
@@ -59,27 +59,36 @@ std::vector<Section> sectionsOf(const std::string& text) {
         }
         if (Section& section = sections[current]; !isPrompt(line)) {
             section.text += std::string(number - std::exchange(section.lines, number), '\n') + whole;
-            section.hasDigits = section.hasDigits || line.find_first_of("0123456789", startsWith(line, section.name)
-                                                                                          ? section.name.size()
-                                                                                          : 0) != std::string::npos;
+            const std::size_t afterName = startsWith(line, section.name) ? section.name.size() : 0;
+            section.linesWithDigits += line.find_first_of("0123456789", afterName) != std::string::npos ? 1 : 0;
         }
         ++number;
     }
     return sections;
 }
 
-/// Returns nothing unless the text has at least two named arrays, and no numbers outside of them.
+/// Returns nothing unless all the text's numbers have names, and there are two arrays or else one at the end.
 StoredArrays listNamedArrays(const std::string& text) {
+    const std::vector<Section> sections = sectionsOf(text);
+    const auto hasDigits = [](const Section& section) { return section.linesWithDigits > 0; };
+    if (std::count_if(sections.begin(), sections.end(), hasDigits) < 2 || hasDigits(sections[0])) {
+        return {};
+    }
     StoredArrays arrays;
-    for (const Section& section : sectionsOf(text)) {
-        if (section.hasDigits) {
+    for (const Section& section : sections) {
+        try {
             arrays.push_back(listOneArray(section.text).front());
             arrays.back().name = section.name;
+        } catch (const BadInput&) {
+            // A single line such as "Date: 2024-05-01" is a title.
+            if (section.linesWithDigits > 1 || startOfList(section.text) != std::string::npos) {
+                throw;
+            }
         }
     }
     const auto isArray = [](const StoredArray& array) { return product(array.shape) > 1; };
-    return std::count_if(arrays.begin(), arrays.end(), isArray) > 1 && !arrays[0].name.empty() ? arrays
-                                                                                               : StoredArrays();
+    const bool endsWithArray = !arrays.empty() && arrays.back().name == sections.back().name && isArray(arrays.back());
+    return endsWithArray || std::count_if(arrays.begin(), arrays.end(), isArray) > 1 ? arrays : StoredArrays();
 }
 
 } // namespace
@@ -95,6 +104,11 @@ StoredArrays listPrintedArrays(std::string text) {
             "line {} has '...', so values were left out of the print. Save the array with np.save, or print "
             "it after np.set_printoptions(threshold=sys.maxsize) or torch.set_printoptions(profile='full')",
             1 + std::count(text.begin(), text.begin() + static_cast<Index>(dots), '\n')));
+    }
+    // A list ends at its bracket, and would leave the other arrays unseen. A table's rows may each have a label.
+    if (StoredArrays arrays = startOfList(text) != std::string::npos ? listNamedArrays(text) : StoredArrays();
+        !arrays.empty()) {
+        return arrays;
     }
     try {
         return listOneArray(text);

@@ -6,7 +6,8 @@ namespace fftcheck::diagnosis {
 namespace {
 
 double limitIn(Precision precision, const Evidence& e) {
-    return e.limit * std::max(1.0, unitRoundoff(precision) / unitRoundoff(e.c.precision));
+    return (e.limit - e.uncertainty) * std::max(1.0, unitRoundoff(precision) / unitRoundoff(e.c.precision)) +
+           e.uncertainty;
 }
 
 MaybeMatch filesOfOtherPrecision(const Evidence& e) {

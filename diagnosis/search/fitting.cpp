@@ -28,7 +28,7 @@ Value linearised(Value observed, Kept kept) {
 
 Fitter::Fitter(const Pair& pair, const Geometry& geometry, const View& out)
     : _pair(pair), _geometry(geometry), _out(out), _observed(pair.output.values, out),
-      _spectrum(pair.input.values, geometry, geometry.removesMean ? pair.meanOfInput(geometry.in.parts) : 0, pair.sums),
+      _spectrum(pair.input.values, geometry, geometry.removesMean ? pair.meanOfInput(geometry.in) : 0, pair.sums),
       _sumSteps(_spectrum.steps()),
       _roundingLimit(limitOnAnyData(pair.model, Case(Kind::c2c, pair.precision, geometry.shape()))),
       _points(static_cast<double>(product(geometry.shape()))) {
@@ -245,7 +245,11 @@ std::optional<Fit> Fitter::fit(const Finish& finish) {
         whole.assumeRmsOfAtLeast(typical);
     }
     if (whole.within(limit)) {
-        return standsOut ? std::optional(Fit{{_geometry, finish, _out}, _pair.precision, whole.relativeL2(), limit})
+        return standsOut ? std::optional(Fit{{_geometry, finish, _out},
+                                             _pair.precision,
+                                             whole.relativeL2(),
+                                             limit,
+                                             !whole.within(_roundingLimit)})
                          : std::nullopt;
     }
     constexpr std::size_t mostTelltales = 16;

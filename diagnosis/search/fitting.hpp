@@ -12,6 +12,8 @@ struct Fit {
     /// This is the relative L2 error. For a power or a logarithm, it is that of the magnitudes.
     double error = 0;
     double limit = 0;
+    /// Rounding alone does not explain the error.
+    bool needsUncertainty = false;
 };
 
 /// This says how nearly a few values of the output are a multiple of a transform's.

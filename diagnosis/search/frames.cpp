@@ -20,6 +20,8 @@ Shape withLast(Shape shape, Index last) {
     return shape;
 }
 
+Index rowsOf(const Shape& shape) { return product(shape) / shape.back(); }
+
 std::vector<Numbers> numbersIn(const ShapedArray& array) {
     const Shape& shape = array.shape;
     const bool complex = array.values.element().complex;
@@ -48,6 +50,43 @@ Index sizeBeforeZeros(const Array& values) {
     return size;
 }
 
+/// Returns the hint as it is and reversed, and each with one axis that a real transform halved or made whole.
+std::set<Shape> inputShapesFor(const Shape& hint) {
+    std::set<Shape> shapes;
+    for (const Shape& stored : {hint, Shape(hint.rbegin(), hint.rend())}) {
+        for (std::size_t axis = 0; axis < stored.size(); ++axis) {
+            const Index n = stored[axis];
+            for (const Index length : {n, 2 * n - 2, 2 * n - 1, n / 2 + 1}) {
+                Shape shape = stored;
+                shape[axis] = std::max<Index>(length, 1);
+                shapes.insert(shape);
+            }
+        }
+    }
+    return shapes;
+}
+
+/// Returns the shapes that the input may hold in rows with a pitch.
+std::set<Shape> pitchedShapesFor(const Shape& own, const std::vector<Shape>& hints) {
+    // Nothing tells the length of rows that were also padded or cut, so each is tried if that is quick.
+    constexpr Index mostPadding = 64;
+    constexpr Index mostForAnyLength = 1 << 12;
+    const Index count = product(own);
+    std::set<Shape> shapes;
+    for (Index less = 1; own.size() > 1 && count <= mostForAnyLength && less <= std::min(mostPadding, own.back() - 2);
+         ++less) {
+        shapes.insert(withLast(own, own.back() - less));
+    }
+    for (const Shape& hint : hints) {
+        for (const Shape& shape : inputShapesFor(hint)) {
+            if (rowsOf(shape) > 1 && product(shape) < count && count % rowsOf(shape) == 0) {
+                shapes.insert(shape);
+            }
+        }
+    }
+    return shapes;
+}
+
 /// Returns the shapes, besides its own, in which a program may have read the input.
 std::set<Shape> otherShapesFor(const Shape& own, const std::vector<Shape>& hints) {
     // Reading a large array in every way would take too long.
@@ -63,6 +102,17 @@ std::set<Shape> otherShapesFor(const Shape& own, const std::vector<Shape>& hints
         }
     }
     for (const Shape& hint : hints) {
+        // Every shape of two axes is there already. Of more, one axis may have been padded or cut.
+        for (const Shape& like :
+             hint.size() > std::max<std::size_t>(2, own.size()) ? inputShapesFor(hint) : std::set<Shape>()) {
+            for (std::size_t axis = 0; axis < like.size(); ++axis) {
+                Shape shape = like;
+                if (const Index others = product(like) / like[axis]; count % others == 0) {
+                    shape[axis] = count / others;
+                    shapes.insert(shape);
+                }
+            }
+        }
         const Index last = hint.back();
         for (const Index length : {last, 2 * last - 2, 2 * last - 1, last / 2 + 1}) {
             if (length > 0 && product(withLast(hint, length)) <= count) {
@@ -95,19 +145,18 @@ public:
             hints.push_back(_meant->geometry.in.extents);
         }
         for (const Shape& shape : otherShapesFor(in.shape, hints)) {
-            const Index rows = product(shape) / shape.back();
             const auto hasItsRows = [&](const Shape& other) {
                 return other.size() > 1 && (other.front() == shape.front() || other.back() == shape.front());
             };
             const bool likely = hasItsRows(in.shape) || std::any_of(hints.begin(), hints.end(), hasItsRows);
             // The first values of one row are a cut, and are found as that.
-            if (product(shape) == count || rows > 1) {
+            if (product(shape) == count || rowsOf(shape) > 1) {
                 addFramesForView({in.parts, shape}, in.cost + twist + (product(shape) < count ? 2 * quirk : 0),
                                  likely || count <= mostForAnyTwoAxes);
             }
-            if (rows > 1 && product(shape) < count && count % rows == 0) {
-                addFramesForView({in.parts, shape, false, count / rows}, in.cost + twist + quirk, true);
-            }
+        }
+        for (const Shape& shape : pitchedShapesFor(in.shape, hints)) {
+            addFramesForView({in.parts, shape, false, count / rowsOf(shape)}, in.cost + twist + quirk, true);
         }
     }
 
@@ -130,22 +179,25 @@ private:
             // Another shape is one mistake, whichever of its axes are then transformed.
             const bool otherAxes = _meant && view.extents == _meant->geometry.in.extents && !isMeant;
             for (const Numbers& out : _outputs) {
-                for (const Shape& extents : resultShapesFor(geometry, out)) {
-                    addFramesWithResult(geometry, extents, out, cost + out.cost + (otherAxes ? twist : 0));
+                const int costSoFar = cost + out.cost + (otherAxes ? twist : 0);
+                for (const Shape& extents :
+                     costSoFar < tooCostly ? resultShapesFor(geometry, out, costSoFar) : std::set<Shape>()) {
+                    addFramesWithResult(geometry, extents, out, costSoFar);
                 }
             }
         }
     }
 
-    std::set<Shape> resultShapesFor(const Geometry& geometry, const Numbers& out) const {
+    std::set<Shape> resultShapesFor(const Geometry& geometry, const Numbers& out, int cost) const {
         const Shape& in = geometry.in.extents;
         std::set<Shape> shapes{in, out.shape, Shape(out.shape.rbegin(), out.shape.rend())};
         // Rows that have both a pitch and another length give no hint of that length, so each is tried if that is
         // quick.
         constexpr Index mostPadding = 64;
         constexpr Index mostForAnyLength = 1 << 18;
-        for (Index less = 1; less <= mostPadding && less < out.shape.back() && product(in) <= mostForAnyLength;
-             ++less) {
+        const bool triesEach =
+            cost + twist < tooCostly && in.size() == out.shape.size() && product(in) <= mostForAnyLength;
+        for (Index less = 1; triesEach && less <= mostPadding && less < out.shape.back(); ++less) {
             shapes.insert(withLast(out.shape, out.shape.back() - less));
         }
         for (const std::size_t axis : geometry.axes()) {
@@ -159,17 +211,28 @@ private:
         return shapes;
     }
 
-    void addFramesWithResult(Geometry geometry, const Shape& extents, const Numbers& out, int cost) {
-        const Shape in = geometry.in.extents;
+    void addFramesWithResult(const Geometry& chosen, const Shape& extents, const Numbers& out, int cost) {
+        const Shape& in = chosen.in.extents;
         if (extents.size() != in.size() || product(extents) > product(out.shape)) {
             return;
         }
+        bool resized = false;
         for (std::size_t axis = 0; axis < in.size(); ++axis) {
-            if (geometry.lengths[axis] == 0 ? extents[axis] != in[axis]
-                                            : extents[axis] < std::min<Index>(2, in[axis])) {
+            const Index n = in[axis];
+            if (chosen.lengths[axis] == 0 ? extents[axis] != n : extents[axis] < std::min<Index>(2, n)) {
                 return;
             }
-            geometry.lengths[axis] = geometry.lengths[axis] == 0 ? 0 : extents[axis];
+            // No real transform has these extents either, but for one that leaves out its last bin.
+            resized = resized || (extents[axis] != n && extents[axis] != n / 2 + 1 && n != extents[axis] / 2 + 1);
+        }
+        // Most are dismissed here, by the least that they can cost, before anything is copied.
+        const bool pitched = product(extents) != product(out.shape) && product(extents) != _written;
+        if (cost + (resized ? twist : 0) + (pitched ? twist : 0) >= tooCostly) {
+            return;
+        }
+        Geometry geometry = chosen;
+        for (std::size_t axis = 0; axis < in.size(); ++axis) {
+            geometry.lengths[axis] = chosen.lengths[axis] == 0 ? 0 : extents[axis];
         }
         addFramesWithStorage(geometry, extents, out, cost);
         addRealFrames(geometry, extents, out, cost);
@@ -211,7 +274,7 @@ private:
     void addFramesWithStorage(const Geometry& geometry, const Shape& extents, const Numbers& out, int cost) {
         cost += costOfLengths(geometry);
         const Index count = product(out.shape);
-        const Index rows = product(extents) / extents.back();
+        const Index rows = rowsOf(extents);
         if (product(extents) == count) {
             addVariants(
                 {geometry, {out.parts, extents}, cost + (squeezed(extents) == squeezed(out.shape) ? 0 : 2 * quirk)});
@@ -232,12 +295,12 @@ private:
         const bool shiftsDiffer = plain.geometry.shiftsDifferOn(plain.geometry.in.extents);
         for (const Shift shift : {Shift::none, Shift::ifftshift, Shift::fftshift}) {
             for (const bool removesMean : {false, true}) {
-                Frame frame = plain;
-                frame.geometry.inShift = shift;
-                frame.geometry.removesMean = removesMean;
-                frame.cost += (shift != Shift::none ? twist : 0) + (removesMean ? twist : 0);
-                if (frame.cost < tooCostly && (shift != Shift::fftshift || shiftsDiffer)) {
-                    frames.push_back(std::move(frame));
+                const int cost = plain.cost + (shift != Shift::none ? twist : 0) + (removesMean ? twist : 0);
+                if (cost < tooCostly && (shift != Shift::fftshift || shiftsDiffer)) {
+                    Frame& frame = frames.emplace_back(plain);
+                    frame.geometry.inShift = shift;
+                    frame.geometry.removesMean = removesMean;
+                    frame.cost = cost;
                 }
             }
         }

@@ -1,25 +1,26 @@
 #include "diagnosis/search/pair.hpp"
 
 #include "diagnosis/arrays.hpp"
-#include "diagnosis/search/parallel_parts.hpp"
-
-#include <numeric>
 
 namespace fftcheck::diagnosis {
 namespace {
 
-Value meanOf(const Array& values, Parts parts) {
-    const Index scalars = values.size() * values.element().scalars();
-    const Index count = parts == Parts::own ? values.size() : scalars / 2;
-    const Grid grid(values, {parts, {count}});
-    const auto sums = parallelParts(count, 1, [&](Index first, Index last) {
-        Value sum = 0;
-        for (Index i = first; i < last; ++i) {
-            sum += grid.at(i * grid.steps()[0]);
+/// `rows` is a view of rows whose elements follow each other.
+Value meanOf(const Array& values, const View& rows) {
+    // Such short sums are exact enough in double, which is far quicker.
+    constexpr Index block = 64;
+    const std::vector<std::complex<double>> ones(block, 1);
+    const Grid grid(values, rows);
+    const Index step = grid.steps()[1];
+    const Index length = rows.extents[1];
+    Value sum = 0;
+    for (Index row = 0; row < rows.extents[0]; ++row) {
+        for (Index first = 0; first < length; first += block) {
+            sum += grid.weightedSum(row * grid.steps()[0] + first * step, step, ones.data(),
+                                    std::min(block, length - first));
         }
-        return sum;
-    });
-    return std::accumulate(sums.begin(), sums.end(), Value()) / static_cast<long double>(count);
+    }
+    return sum / static_cast<long double>(product(rows.extents));
 }
 
 } // namespace
@@ -58,11 +59,15 @@ void Pair::takeAsExact(bool exact) {
     outputUncertainty = exact ? 0 : output.uncertainty;
 }
 
-Value Pair::meanOfInput(Parts parts) const {
-    if (means.count(parts) == 0) {
-        means[parts] = meanOf(input.values, parts);
+Value Pair::meanOfInput(const View& view) const {
+    const Index length = view.pitch != 0 ? view.extents.back() : product(view.extents);
+    const View rows{view.parts, {product(view.extents) / length, length}, false, view.pitch};
+    const auto [known, isNew] =
+        means.try_emplace({static_cast<Index>(view.parts), rows.extents[0], length, view.pitch});
+    if (isNew) {
+        known->second = meanOf(input.values, rows);
     }
-    return means[parts];
+    return known->second;
 }
 
 } // namespace fftcheck::diagnosis

@@ -24,7 +24,7 @@ struct Pair {
 
     /// Sets the arrays' uncertainty aside, or allows for it again.
     void takeAsExact(bool exact);
-    Value meanOfInput(Parts parts) const;
+    Value meanOfInput(const View& view) const;
 
     const ShapedArray& input;
     const ShapedArray& output;
@@ -39,7 +39,7 @@ struct Pair {
 
     // The search remembers what it has learnt in these.
     mutable KnownSums sums;
-    mutable std::map<Parts, Value> means;
+    mutable std::map<Shape, Value> means;
     /// At these places of the output, a candidate that had passed its probes was furthest off. The next are probed
     /// there.
     mutable std::vector<Index> telltales;

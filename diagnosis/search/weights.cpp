@@ -19,6 +19,8 @@ Weights::Weights(const Geometry& geometry, std::size_t axis, Index bin) {
         return bin == 0 ? 1 : std::polar(1.0, -2 * M_PI * turns);
     };
     std::vector<std::complex<double>> sumsOfTable{0};
+    sumsOfTable.reserve(longestRun + 1);
+    table.reserve(longestRun);
     for (Index i = 0; i < std::min(extent, longestRun); ++i) {
         sumsOfTable.push_back(sumsOfTable.back() + table.emplace_back(phaseAt(i)));
     }

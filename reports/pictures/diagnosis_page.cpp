@@ -96,7 +96,8 @@ std::string valuesFigure(const char* name, const Array& values, const Shape& sha
 class Difference {
 public:
     explicit Difference(const diagnosis::Exhibit& exhibit)
-        : _exhibit(exhibit), _allowed(deviationOf(exhibit.output, exhibit.expected).elementLimit(exhibit.limit)) {}
+        : _exhibit(exhibit), _deviation(deviationOf(exhibit.output, exhibit.expected)),
+          _allowed(_deviation.elementLimit(exhibit.limit)) {}
 
     std::string figureIn(const fs::path& file) const {
         const std::string title = "Where they differ";
@@ -143,12 +144,13 @@ public:
             rows.push_back({fmt::format("[{}]", fmt::join(positionOf(i, _exhibit.shape), ", ")),
                             textOf(_exhibit.output, i), textOf(_exhibit.expected, i), fmt::format("{:.2e}", at(i))});
         }
+        const std::string howMany = wrong == 0   ? "none differs"
+                                    : wrong == 1 ? "one differs"
+                                                 : fmt::format("{} differ", wrong);
+        const char* together = wrong == 0 && !_deviation.within(_exhibit.limit) ? " But together they do." : "";
         return htmlElement("h2", "The largest differences") +
-               htmlElement("p", fmt::format("Of {}, {} by more than rounding explains.",
-                                            counted(_exhibit.output.size(), "value"),
-                                            wrong == 0   ? "none differs"
-                                            : wrong == 1 ? "one differs"
-                                                         : fmt::format("{} differ", wrong))) +
+               htmlElement("p", fmt::format("Of {}, {} by more than rounding explains.{}",
+                                            counted(_exhibit.output.size(), "value"), howMany, together)) +
                htmlTable(rows);
     }
 
@@ -162,6 +164,7 @@ private:
     double at(Index i) const { return magnitudeOf(_exhibit.output[i] - _exhibit.expected[i]); }
 
     const diagnosis::Exhibit& _exhibit;
+    Deviation _deviation;
     double _allowed;
 };
 
@@ -182,16 +185,18 @@ fs::path writeDiagnosisPage(const fs::path& folder, const diagnosis::Answer& ans
     html += "</header>\n" +
             htmlElement("p", exhibit ? exhibit->caption
                                      : "There is no expected output of this output's size to lay beside it.");
-    html += "<div class=\"figures\">" + valuesFigure("Input", input.values, input.shape,
-                                                     lookOf({&input.values}, input.shape), folder / pictureFiles[0]);
+    const std::string inputFigure = valuesFigure("Input", input.values, input.shape,
+                                                 lookOf({&input.values}, input.shape), folder / pictureFiles[0]);
+    html += "<div class=\"figures\">";
     if (exhibit) {
         const Look look = lookOf({&exhibit->output, &exhibit->expected}, exhibit->shape);
         const Difference difference(*exhibit);
         html += valuesFigure("Output", exhibit->output, exhibit->shape, look, folder / pictureFiles[1]);
         html += valuesFigure("Expected output", exhibit->expected, exhibit->shape, look, folder / pictureFiles[2]);
-        html += difference.figureIn(folder / pictureFiles[3]) + "</div>\n" + difference.largestOnes();
+        html += difference.figureIn(folder / pictureFiles[3]) + inputFigure + "</div>\n" + difference.largestOnes();
     } else {
-        html += valuesFigure("Output", output.values, output.shape, lookOf({&output.values}, output.shape),
+        html += inputFigure +
+                valuesFigure("Output", output.values, output.shape, lookOf({&output.values}, output.shape),
                              folder / pictureFiles[1]) +
                 "</div>\n";
     }

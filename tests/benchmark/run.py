@@ -17,7 +17,7 @@ from peak_memory import MIB
 
 SWEEP = "c2c f32 2..4097"
 LARGE = "r2c f32 5364x7716"
-PARTS = ("cold", "warm", "large", "layouts", "million", "affects", "soak", "watch")
+PARTS = ("cold", "warm", "large", "layouts", "million", "affects", "diagnose", "soak", "watch")
 SOAKED = ("c2c f32 4096x4096", "c2c f32 1024 batch=32768", LARGE)
 SOAK_SECONDS = "3"
 WATCH_SECONDS = "2"
@@ -70,22 +70,22 @@ class Benchmark:
     def peer(self, work: str) -> list[str]:
         return [sys.executable, str(Path(__file__).with_name("peer.py")), work]
 
-    def seconds(self, command: list[str]) -> float:
+    def seconds(self, command: list[str], status: int = 0) -> float:
         start = time.monotonic()
         done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode != 0:
+        if done.returncode != status:
             sys.exit(f"{' '.join(command)} gave {done.returncode}:\n{done.stdout}{done.stderr}")
         return time.monotonic() - start
 
-    def time_warm(self, label: str, command: list[str], cases: int = 0) -> None:
-        times = [self.seconds(command) for _ in range(self.repeats)]
+    def time_warm(self, label: str, command: list[str], cases: int = 0, status: int = 0) -> None:
+        times = [self.seconds(command, status) for _ in range(self.repeats)]
         median = statistics.median(times)
         rate = f", {cases / median:.0f} cases/s" if cases else ""
         print(f"{label}: {median:.2f} s ({min(times):.2f} to {max(times):.2f}){rate}", flush=True)
 
-    def peaks(self, command: list[str]) -> peak_memory.Peaks:
+    def peaks(self, command: list[str], status: int = 0) -> peak_memory.Peaks:
         peaks = peak_memory.measure(command, quiet=True)
-        if peaks.status != 0:
+        if peaks.status != status:
             sys.exit(f"{' '.join(command)} gave {peaks.status}")
         return peaks
 
@@ -132,6 +132,16 @@ class Benchmark:
         """It needs no GPU."""
         command = [str(self.programs / "fftcheck"), "affects", "--file", self.layouts_file(1_000)]
         self.time_warm("affects, 1,000 small layouts on every release", command, 1_000)
+
+    def diagnose(self) -> None:
+        """It needs no GPU, but NumPy and SciPy to make the pairs."""
+        import pairs
+
+        x, y = self.folder / "x.npy", self.folder / "y.npy"
+        command = [str(self.programs / "fftcheck"), "diagnose", str(x), str(y)]
+        for label, status in pairs.write_each(x, y):
+            host = self.peaks(command, status).parent
+            self.time_warm(f"diagnose, {label}, {host // MIB} MiB", command, status=status)
 
     def soak(self) -> None:
         def output_of(*command: str) -> str:

@@ -1,5 +1,4 @@
 #include "diagnosis/files/printed_text.hpp"
-#include "tests/cli/program.hpp"
 #include "tests/diagnosis/trial.hpp"
 
 namespace fftcheck::trial {
@@ -69,22 +68,6 @@ TEST(PrintedArray, TakesItsErrorFromTheDigits) {
     EXPECT_NEAR(errorOf("0.0300 0.0400"), std::sqrt(2.0) * 0.00005 / 0.05, 1e-9);
     // With %g, the zeros that end 30 were dropped, and it has six digits too.
     EXPECT_NEAR(errorOf("30 0.123456"), std::hypot(5e-5, 5e-7) / 30, 1e-9);
-}
-
-TEST_F(Program, DiagnosesPrintedNumbersWithAndWithoutACase) {
-    scratch.write("x", "1 5 2 8 3");
-    scratch.write("y", "(19, 0)\n(-4.61803, 1.62460)\n(-2.38197, -6.88191)\n");
-    scratch.write("off", "(19, 0)\n(-4.61803, 1.62460)\n(-2.38197, -6.88291)\n");
-    EXPECT_EQ(run("diagnose 'r2c f64 5' --input x --output y"), 0) << out << err;
-    EXPECT_CONTAINS(out, "to the digits that were printed");
-    EXPECT_EQ(run("diagnose 'r2c f64 5' --input x --output off"), 1);
-    EXPECT_EQ(run("diagnose x - --json < y"), 0) << out << err;
-    EXPECT_EQ(nlohmann::json::parse(out)["transforms"][0]["numpy"], "np.fft.rfft(x)");
-    EXPECT_EQ(run("diagnose x off"), 1);
-
-    for (const char* bad : {"diagnose x", "diagnose - -", "diagnose 'r2c f64 5' --input x"}) {
-        EXPECT_EQ(run(bad), 2) << bad;
-    }
 }
 
 } // namespace

@@ -80,7 +80,7 @@ struct DrawnProgram {
         const Strings all{
             "pad",        "cut",          "column-major input", "column-major output", "input planes", "output planes",
             "flat input", "output pitch", "conjugate input",    "conjugate output",    "shift input",  "shift output",
-            "mean",       "keep"};
+            "mean",       "keep",         "input pitch"};
         for (Index count = below(3); count > 0; --count) {
             changes.push_back(all[below(static_cast<Index>(all.size()))]);
         }
@@ -97,6 +97,10 @@ struct DrawnProgram {
         y = finished(transformed(prepared()));
         if (has("column-major input") && !has("flat input")) {
             x.values = withAxesReversed(x).values;
+        }
+        if (has("input pitch") && !has("column-major input") && rank > 1) {
+            x.values = withRows(x.values, x.shape.back(), x.shape.back() + 3);
+            x.shape.back() += 3;
         }
         x.shape = has("flat input") ? Shape{product(x.shape)} : x.shape;
         x = has("input planes") ? asPlanes(x) : x;
@@ -133,16 +137,23 @@ struct DrawnProgram {
 
     Tensor transformed(Tensor t) {
         const bool halves = !t.complex && below(2) == 0;
-        const int sign = halves || below(2) == 0 ? -1 : 1;
+        const bool toReal = t.complex && below(3) == 0;
+        const int sign = !toReal && (halves || below(2) == 0) ? -1 : 1;
+        const Index odd = below(2);
         const long double power = -0.5L * below(3);
         for (const std::size_t axis : axes) {
-            t = alongAxis(t, axis, [&](const Values& line) {
+            t = alongAxis(t, axis, [&](Values line) {
+                const auto given = static_cast<Index>(line.size());
+                for (Index bin = given - 2 + odd; toReal && axis == axes.back() && bin > 0; --bin) {
+                    line.push_back(std::conj(line[bin]));
+                }
                 Values bins = times(summedDft(line, sign), std::pow(static_cast<long double>(line.size()), power));
                 bins.resize(halves && axis == axes.back() ? line.size() / 2 + 1 : line.size());
                 return bins;
             });
         }
-        t.complex = true;
+        t.complex = !toReal;
+        t.values = mapped(t.values, [&](Value v) { return toReal ? v.real() : v; });
         return t;
     }
 
@@ -182,20 +193,12 @@ diagnosis::Answer identify(const Tensor& x, const Tensor& y, Precision precision
     return diagnosis::identifyTransform(shapedOf(x, precision), shapedOf(y, precision), ErrorModel::cufft);
 }
 
-/// These pairs of changes leave nothing to tell the shape by.
-bool hidesItsShape(const DrawnProgram& p) {
-    return p.has("flat input") && p.changes.size() == 2 &&
-           (p.has("pad") || p.has("cut") || p.has("output pitch") || p.has("column-major output") ||
-            p.y.shape.size() > 2);
-}
-
 TEST(Search, FindsAnyDrawnTransformWithUpToTwoChanges) {
-    for (std::uint64_t seed = 0; seed < 1500 / oneDrawIn; ++seed) {
+    for (std::uint64_t seed = 0; seed < 3000 / oneDrawIn; ++seed) {
         const DrawnProgram program(seed);
         const auto found = identify(program.x, program.y, seed % 2 == 0 ? Precision::f32 : Precision::f64);
-        EXPECT_TRUE(!found.transforms.empty() || hidesItsShape(program))
-            << "seed " << seed << ", " << shapeText(program.x.shape) << " to " << shapeText(program.y.shape) << ": "
-            << join(program.changes, " and ");
+        EXPECT_TRUE(found.correct) << "seed " << seed << ", " << shapeText(program.x.shape) << " to "
+                                   << shapeText(program.y.shape) << ": " << join(program.changes, " and ");
     }
 }
 
@@ -207,7 +210,8 @@ TEST(Search, NamesNoTransformForUnrelatedDataOrForOneWrongValue) {
         } else {
             program.y.values = program.noise(product(program.y.shape), program.y.complex);
         }
-        ASSERT_TRUE(identify(program.x, program.y, Precision::f32).transforms.empty()) << "seed " << seed;
+        const auto found = identify(program.x, program.y, Precision::f32);
+        ASSERT_TRUE(!found.correct && found.transforms.empty() && found.cause.empty()) << "seed " << seed;
     }
 }
 

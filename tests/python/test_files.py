@@ -111,7 +111,9 @@ class Files(unittest.TestCase):
             Path(file).write_bytes(b"\xef\xbb\xbf" + Path(file).read_bytes().replace(b"\n", b"\r\n"))
             self.expect_transform("np.fft.fft2(x)", file)
         write_storage("ccs.yml", src=x, dst=cv2.dft(x))
-        self.assertEqual(self.answer("r2c f32 6x10", "--input=ccs.yml", "--output=ccs.yml", status=1)["cause"], "ccs-packing")
+        self.assertEqual(
+            self.answer("r2c f32 6x10", "--input=ccs.yml", "--output=ccs.yml", status=1)["cause"], "ccs-packing"
+        )
 
     def test_reads_images_as_programs_load_them(self):
         def pillow(name, mode):

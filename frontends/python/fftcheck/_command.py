@@ -26,7 +26,7 @@ def main() -> NoReturn:
     """Is the `fftcheck` command."""
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
-    os.execv(PROGRAM, [PROGRAM, *sys.argv[1:]])
+    os.execv(PROGRAM, [str(PROGRAM), *sys.argv[1:]])
 
 
 def run_diagnose(
