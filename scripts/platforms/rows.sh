@@ -2,8 +2,8 @@
 # The rows of scripts/test-platforms.sh. Each is a function, which fails at its first command that does.
 # shellcheck disable=SC2154,SC2034 # the script sets $project and $platforms, and reads $rows
 
-rows=(debian-11-root debian-11-user debian-13-root debian-13-user cuda-11.2-gcc-9 cuda-12.6-gcc-11 upgrade-to-cuda-13.2
-  opencv-5 opencv-troubles aarch64)
+rows=(debian-11-root debian-11-user debian-13-root debian-13-user debian-13-pip cuda-11.2-gcc-9 cuda-12.6-gcc-11
+  upgrade-to-cuda-13.2 opencv-5 opencv-troubles aarch64)
 
 # These are the suite on the CPU backends, the examples, and fftcheck's own tests apart from the mutants, which are slow.
 readonly quick_tests=(-E 'Mutant|PlantedFault')
@@ -31,6 +31,15 @@ row_debian_11_root() { as_root_on bullseye; }
 row_debian_11_user() { as_user_on bullseye; }
 row_debian_13_root() { as_root_on trixie; }
 row_debian_13_user() { as_user_on trixie; }
+
+row_debian_13_pip() {
+  local root=$platforms/trixie-pip
+  make_chroot "$root" trixie --include=g++,python3-venv
+  local run=(in_chroot "$root" 1000 env PIP_CERT=/etc/ssl/certs/ca-certificates.crt) programs=/home/user/environment/bin
+  "${run[@]}" python3 -m venv --clear /home/user/environment
+  "${run[@]}" $programs/pip install . scipy pillow opencv-python-headless hdf5storage
+  "${run[@]}" $programs/python -B -m unittest discover --start-directory tests/python
+}
 
 # This is the nearest to JetPack 5: its compiler and C library, every pinned fallback, and the user's own OpenCV.
 # JetPack 5's CUDA 11.4 is not packaged, so the toolkit is an older one still.
