@@ -79,6 +79,14 @@ Diagnosis diagnoseAsCase(const Case& c, const Description& meant, const ShapedAr
     const long double factor = meant.finish.norm == Norm::byRootN ? std::sqrt(static_cast<long double>(c.points())) : 1;
     Diagnosis diagnosis = diagnosePacked(c, transposed(input, order, 1), transposed(output, order, factor), limit,
                                          uncertaintyOf(input, output));
+    if (diagnosis.cause == "non-hermitian-input" && diagnosis.error <= limit + uncertaintyOf(input, output)) {
+        return {true,
+                diagnosis.error,
+                "",
+                {},
+                fmt::format("{} The input is not Hermitian, which NumPy allows, and for which cuFFT promises nothing.",
+                            rightToRounding)};
+    }
     if (!diagnosis.correct && (factor != 1 || !std::is_sorted(order.begin(), order.end()) || c.batch > 1)) {
         diagnosis.explanation = fmt::format("With its transformed axes last{}, it is the case \"{}\". {}",
                                             factor == 1 ? "" : " and times sqrt N", caseText(c), diagnosis.explanation);

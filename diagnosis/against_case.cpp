@@ -47,22 +47,21 @@ double uncertaintyOf(const ShapedArray& input, const ShapedArray& output) {
 
 Answer qualified(Diagnosis diagnosis, const Case& c, const ShapedArray& input, const ShapedArray& output,
                  ErrorModel model) {
-    constexpr double widestUncertainty = 0.05;
     const double rounding = limitOnAnyData(model, c);
-    const double limit = rounding + uncertaintyOf(input, output);
-    const ShapedArray& coarser = input.uncertainty > output.uncertainty ? input : output;
-    // An image's levels and short numbers such as 0.5 may well be exact, and so may numbers with all their digits.
-    const bool mayBeExact =
-        coarser.origin != Origin::printed || limit - rounding > widestUncertainty || limit < 1.5 * rounding;
-    if (!diagnosis.correct || (mayBeExact && diagnosis.error <= rounding)) {
+    const double uncertainty = uncertaintyOf(input, output);
+    const double limit = rounding + uncertainty;
+    const bool ofImage = (input.uncertainty > output.uncertainty ? input : output).isImage();
+    if (!diagnosis.correct || ((ofImage || 2 * uncertainty < rounding) && diagnosis.error <= rounding)) {
         const double applied = diagnosis.correct ? rounding : limit;
         return {std::move(diagnosis), applied};
     }
-    if (limit - rounding > widestUncertainty) {
-        throw BadInput(
-            fmt::format("the numbers have too few digits to tell: {} may have changed them by {:.0f}%, so {}",
-                        coarser.isImage() ? "rounding to the image's levels" : "printing", 100 * (limit - rounding),
-                        coarser.isImage() ? "save the array itself" : "print more digits"));
+    // A short input beside a far longer output was more likely typed than rounded.
+    const bool looksTyped = !ofImage && input.uncertainty > std::max(widestUncertainty / 10, 100 * output.uncertainty);
+    if (uncertainty > widestUncertainty || looksTyped) {
+        throw TooCoarse(fmt::format("the numbers have too few digits to tell. If they are exact, the output is wrong, "
+                                    "but {} may have changed them by {:.0f}%, so {}",
+                                    ofImage ? "rounding to the image's levels" : "printing", 100 * uncertainty,
+                                    ofImage ? "save the array itself" : "print more digits"));
     }
     diagnosis.explanation.replace(0, rightToRounding.size(),
                                   fmt::format("The output is right to {}.", coarsenessOf(input, output)));

@@ -5,13 +5,21 @@
 
 namespace fftcheck::diagnosis {
 
+/// An output that agrees only to more than this is not called right.
+constexpr double widestUncertainty = 0.05;
+
+/// The output agrees as far as can be told, and that is not far enough.
+struct TooCoarse : BadInput {
+    using BadInput::BadInput;
+};
+
 /// Does as `diagnose` does, with a limit that allows for the arrays' uncertainty. Where that names no cause, it
-/// searches for the transform that the output really is. It also throws BadInput if there are too few digits to tell.
+/// searches for the transform that the output really is. It also throws TooCoarse if there are too few digits to tell.
 Answer judgeAgainstCase(const Case& c, const ShapedArray& input, const ShapedArray& output, ErrorModel model);
 
 /// Returns how much the arrays' uncertainty widens a limit.
 double uncertaintyOf(const ShapedArray& input, const ShapedArray& output);
-/// Returns the diagnosis as an answer that says how exact a right output is. It throws BadInput if the output is only
+/// Returns the diagnosis as an answer that says how exact a right output is. It throws TooCoarse if the output is only
 /// right to so few digits that this says nothing.
 Answer qualified(Diagnosis diagnosis, const Case& c, const ShapedArray& input, const ShapedArray& output,
                  ErrorModel model);

@@ -12,6 +12,16 @@
 namespace fftcheck::diagnosis {
 namespace {
 
+bool isNearlyTheSame(const Array& a, const Array& b) {
+    constexpr double nearly = 1e-5;
+    const long double allowed = nearly * normOf(b);
+    long double squares = 0;
+    for (Index i = 0; a.size() == b.size() && i < a.size() && squares <= allowed * allowed; ++i) {
+        squares += std::norm(a[i] - b[i]);
+    }
+    return a.size() == b.size() && squares <= allowed * allowed;
+}
+
 /// Says why there is nothing to search for. The text is empty if there is.
 std::string whyNoneCanFit(const ShapedArray& input, const ShapedArray& output) {
     if (normOf(input.values) == 0) {
@@ -23,8 +33,8 @@ std::string whyNoneCanFit(const ShapedArray& input, const ShapedArray& output) {
     if (normOf(output.values) == 0) {
         return "The output is all zeros, as if the transform was never executed.";
     }
-    if (output.values.sameBits(input.values)) {
-        return "The output is the input, untransformed.";
+    if (isNearlyTheSame(output.values, input.values)) {
+        return "The output is the input, untransformed or after a round trip.";
     }
     return "";
 }
@@ -99,23 +109,12 @@ Answer identifyTransform(const ShapedArray& input, const ShapedArray& output, Er
     answer.isIdentification = true;
     answer.explanation = notFiniteInputText(input.values, input.shape);
     if (!answer.explanation.empty()) {
-        answer.cause = "input-not-finite";
+        answer.cause = countNotFinite(output.values) > 0 ? "input-not-finite" : "";
+        answer.explanation += answer.cause.empty() ? " Yet this output is finite." : "";
         return answer;
     }
-    // Short numbers such as 0.5, and the few levels of a dark image, may well be exact, and then tell more.
-    constexpr double coarse = 0.02;
-    const double uncertainty = input.uncertainty + output.uncertainty;
-    const bool isPrinted = input.origin == Origin::printed || output.origin == Origin::printed;
-    Pair pair(input, output, model);
-    std::vector<Fit> fits;
-    if (uncertainty > (isPrinted ? 0 : coarse)) {
-        pair.takeAsExact(true);
-        fits = searchTransforms(pair);
-        pair.takeAsExact(false);
-    }
-    if (fits.empty()) {
-        fits = searchTransforms(pair);
-    }
+    const Pair pair(input, output, model);
+    const std::vector<Fit> fits = searchTransforms(pair);
     if (fits.empty()) {
         explainThatNoneFits(pair, answer);
         return answer;
@@ -126,8 +125,9 @@ Answer identifyTransform(const ShapedArray& input, const ShapedArray& output, Er
     answer.correct = true;
     answer.error = fits[0].error;
     answer.limit = fits[0].limit;
-    const std::string howExact =
-        fits[0].needsUncertainty && uncertainty > 0 ? fmt::format("It fits to {}.", coarsenessOf(input, output)) : "";
+    const std::string howExact = fits[0].needsUncertainty && input.uncertainty + output.uncertainty > 0
+                                     ? fmt::format("It fits to {}.", coarsenessOf(input, output))
+                                     : "";
     answer.explanation = sentences({answer.transforms[0].explanation, howExact});
     return answer;
 }

@@ -1,6 +1,7 @@
 #include "diagnosis/images.hpp"
 
 #include "core/numerics/deviation.hpp"
+#include "core/support/text.hpp"
 
 namespace fftcheck::diagnosis {
 namespace {
@@ -19,7 +20,7 @@ std::vector<ImageLoading> waysToMixChannels(std::size_t channels) {
     }
     std::vector<ImageLoading> ways{{"as RGB", {red, green, blue}},
                                    {"as BGR (OpenCV's order)", {blue, green, red}},
-                                   {"in grey (0.299 R + 0.587 G + 0.114 B)", {{0.299, 0.587, 0.114}}},
+                                   {"in grey (0.299 R + 0.587 G + 0.114 B)", {{0.299, 0.587, 0.114}}, true},
                                    {"in grey (0.2125 R + 0.7154 G + 0.0721 B)", {{0.2125, 0.7154, 0.0721}}},
                                    {"as the mean of its colours", {{1.0 / 3, 1.0 / 3, 1.0 / 3}}},
                                    {"as its red channel", {red}},
@@ -34,11 +35,18 @@ std::vector<ImageLoading> waysToMixChannels(std::size_t channels) {
 
 } // namespace
 
-double uncertaintyOfLevels(const Array& samples) {
+double uncertaintyOfLevels(const Array& samples, double level) {
     // Cutting down changes the samples by sqrt(1/3) of a level, in RMS.
-    constexpr double levels = 0.6;
+    const double change = 0.6 * level;
     const double rms = rmsOf(samples);
-    return rms == 0 ? 0 : levels / rms;
+    long double sum = 0;
+    for (Index i = 0; i < samples.size(); ++i) {
+        sum += samples[i].real();
+    }
+    const auto mean = static_cast<double>(sum / static_cast<long double>(samples.size()));
+    const double contrast = std::sqrt(std::max(rms * rms - mean * mean, change * change));
+    // With little contrast, a share of the whole would hide all of the spectrum but the mean.
+    return change / (contrast < 10 * change ? contrast : rms);
 }
 
 std::vector<ImageLoading> loadingsOf(const ShapedArray& image, const Array& output) {
@@ -55,9 +63,9 @@ std::vector<ImageLoading> loadingsOf(const ShapedArray& image, const Array& outp
 
     std::vector<ImageLoading> loadings;
     for (const ImageLoading& way : ways) {
-        loadings.push_back(way);
-        loadings.push_back({way.manner + (whiteOf(image) > 255 ? ", and divided by 65535" : ", and divided by 255"),
-                            way.weights, true});
+        loadings.insert(loadings.end(), 2, way);
+        loadings.back().divisor = whiteOf(image);
+        loadings.back().manner += fmt::format(", and divided by {:.0f}", whiteOf(image));
     }
     return loadings;
 }
@@ -65,12 +73,12 @@ std::vector<ImageLoading> loadingsOf(const ShapedArray& image, const Array& outp
 ShapedArray loaded(const ShapedArray& image, const ImageLoading& loading) {
     const auto from = static_cast<Index>(channelsOf(image));
     const auto to = static_cast<Index>(loading.weights.size());
-    const double divisor = loading.dividesByWhite ? whiteOf(image) : 1;
+    const double divisor = loading.divisor;
     const std::vector<double>& first = loading.weights[0];
     const bool mixes = std::count(first.begin(), first.end(), 1) == 0;
     ShapedArray result{{}, {image.shape[0], image.shape[1]}, image.origin, image.uncertainty};
     result.shape.insert(result.shape.end(), to > 1 ? 1 : 0, to);
-    const Precision precision = mixes || loading.dividesByWhite ? Precision::f64 : image.values.element().precision;
+    const Precision precision = mixes || divisor != 1 ? Precision::f64 : image.values.element().precision;
     result.values = Array::generate({precision, false}, product(result.shape), [&](Index i) {
         const std::vector<double>& weights = loading.weights[i % to];
         double sum = 0;
@@ -78,11 +86,11 @@ ShapedArray loaded(const ShapedArray& image, const ImageLoading& loading) {
             sum += weights[channel] *
                    static_cast<double>(image.values[i / to * from + static_cast<Index>(channel)].real());
         }
-        return Value(sum / divisor);
+        return Value(((loading.roundsToLevels ? std::round(sum) : sum) + loading.offset) / divisor);
     });
     // Most programs round a mixture to whole levels, and many divide in f32.
-    result.uncertainty += mixes ? uncertaintyOfLevels(result.values) / divisor : 0;
-    result.uncertainty += loading.dividesByWhite ? 2 * unitRoundoff(Precision::f32) : 0;
+    result.uncertainty += mixes ? uncertaintyOfLevels(result.values, 1 / divisor) : 0;
+    result.uncertainty += divisor != 1 ? 2 * unitRoundoff(Precision::f32) : 0;
     return result;
 }
 

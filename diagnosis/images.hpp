@@ -7,7 +7,7 @@
 namespace fftcheck::diagnosis {
 
 /// Returns how much rounding to whole levels, or cutting down to them, may have changed these samples.
-double uncertaintyOfLevels(const Array& samples);
+double uncertaintyOfLevels(const Array& samples, double level = 1);
 
 /// This is one of the ways in which programs load an image.
 struct ImageLoading {
@@ -15,7 +15,10 @@ struct ImageLoading {
     std::string manner;
     /// Each channel of the result is the sum of the image's channels times these weights.
     std::vector<std::vector<double>> weights;
-    bool dividesByWhite = false;
+    bool roundsToLevels = false;
+    /// The offset is added before the division.
+    double offset = 0;
+    double divisor = 1;
 };
 
 /// Returns the loadings that could lead to an output of this size, with the likeliest first.

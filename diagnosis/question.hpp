@@ -13,8 +13,9 @@ struct Question {
     ErrorModel model = ErrorModel::cufft;
 };
 
-/// Answers the question. An input that is an image is tried in each way that programs load one, and is replaced by
-/// the array that the answer is about. It throws BadInput if the arrays cannot be what the question takes them for.
-Answer answerTo(const Question& question, ShapedArray& input, const ShapedArray& output);
+/// Answers the question. An input image is tried in each way that programs load one, and with no case an output is also
+/// tried as cv::dft packs it. The arrays are replaced by those that the answer is about. It throws BadInput if they
+/// cannot be what the question takes them for.
+Answer answerTo(const Question& question, ShapedArray& input, ShapedArray& output);
 
 } // namespace fftcheck::diagnosis

@@ -2,10 +2,14 @@
 
 namespace fftcheck::diagnosis {
 
-double limitOnAnyData(ErrorModel model, const Case& c) {
+void requireTransform(const Case& c) {
     if (!c.isTransform()) {
         throw BadInput(fmt::format("cannot diagnose '{}': expected c2c, r2c or c2r", nameOf(c.kind)));
     }
+}
+
+double limitOnAnyData(ErrorModel model, const Case& c) {
+    requireTransform(c);
     Case hardest = c;
     hardest.data.input = Input::constant;
     return errorLimit(model, hardest);

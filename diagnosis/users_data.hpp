@@ -8,6 +8,8 @@ namespace fftcheck::diagnosis {
 
 // The `diagnose` command and the library share these functions, which help to judge data that fftcheck did not make.
 
+/// Throws BadInput if the case is not a transform.
+void requireTransform(const Case& c);
 /// Returns the limit for the hardest class of input, since a user's data may be anything. It throws BadInput if the
 /// case is not a transform.
 double limitOnAnyData(ErrorModel model, const Case& c);

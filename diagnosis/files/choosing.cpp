@@ -47,8 +47,8 @@ StoredArray chooseArray(const StoredArrays& arrays, const Choice& choice) {
     const Strings taken = choice.sharesFile ? split(choice.otherName, ",") : Strings();
     StoredArrays candidates;
     std::copy_if(arrays.begin(), arrays.end(), std::back_inserter(candidates), [&](const StoredArray& array) {
-        return !array.name.empty() && !array.shape.empty() && array.shape != Shape{1} && !contains(taken, array.name) &&
-               !(choice.sharesFile && array.name == choice.otherName);
+        return !array.name.empty() && !array.onlyByName && !array.shape.empty() && array.shape != Shape{1} &&
+               !contains(taken, array.name) && !(choice.sharesFile && array.name == choice.otherName);
     });
     const bool choosesBoth = choice.sharesFile && choice.otherName.empty();
     const bool hasWhole = arrays.size() == 1 || findArray(arrays, "") != arrays.end();

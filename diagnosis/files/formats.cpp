@@ -49,6 +49,8 @@ struct Format {
 
 using namespace std::string_view_literals;
 constexpr Format matlabFormat{"MATLAB ?.? MAT", "a MATLAB file", "matlab", "matio"};
+constexpr Format jsonFormat{"{", "a JSON file", "storage", "OpenCV"};
+// The usual JPEG has a row of its own, since its longer magic is surer.
 constexpr Format formats[] = {matlabFormat,
                               {"PK\x03\x04", "a zip archive", "npz", "minizip"},
                               {"\x89PNG\r\n", "a PNG image", "png", "libpng"},
@@ -56,8 +58,6 @@ constexpr Format formats[] = {matlabFormat,
                               {"\xff\xd8\xff", "a JPEG image", "jpeg", "TurboJPEG"},
                               {"%YAML", "a YAML file", "storage", "OpenCV"},
                               {"<?xml", "an XML file", "storage", "OpenCV"},
-                              {"{\n    \"", "a JSON file", "storage", "OpenCV"},
-                              {"{\r\n    \"", "a JSON file", "storage", "OpenCV"},
                               {"\x89HDF\r\n", "an HDF5 file"},
                               {"RIFF????WAVE", "a WAV file"},
                               {"RIFF????WEBP", "a WebP image"},
@@ -75,6 +75,10 @@ constexpr Format formats[] = {matlabFormat,
 
 const Format* formatOf(std::string_view start) {
     start.remove_prefix(startsWith(start, "\xef\xbb\xbf") ? 3 : 0);
+    if (const std::size_t key = start.find_first_not_of(" \t\r\n", 1);
+        startsWith(start, "{") && key != std::string_view::npos && start[key] == '"') {
+        return &jsonFormat;
+    }
     const auto* format = std::find_if(std::begin(formats), std::end(formats), [&](const Format& candidate) {
         return start.size() >= candidate.magic.size() &&
                std::equal(candidate.magic.begin(), candidate.magic.end(), start.begin(),

@@ -8,6 +8,21 @@
 namespace fftcheck::diagnosis {
 namespace {
 
+bool startsList(const std::string& text, std::size_t at) {
+    if (at > 0 && (std::isalnum(static_cast<unsigned char>(text[at - 1])) != 0 || text[at - 1] == '_')) {
+        return false;
+    }
+    const std::size_t after = text.find_first_not_of("0123456789 ", at + 1);
+    const bool isIndex =
+        after != std::string::npos && text[after] == ']' && words(text.substr(at + 1, after - at - 1)).size() < 2;
+    // The index in "out[1, 2] =" follows a name, and that in "[1, 2]: 0.5" comes before a value.
+    const std::size_t next = after == std::string::npos ? after : text.find_first_not_of("0123456789, ", after);
+    const bool labelsValue =
+        next != std::string::npos && (text.compare(next, 2, "]:") == 0 || text.compare(next, 3, "] =") == 0);
+    std::string_view rest = std::string_view(text).substr(std::min(text.find_first_not_of("[ \t\n", at), text.size()));
+    return !isIndex && !labelsValue && takeNumber(rest);
+}
+
 class ListReader {
 public:
     explicit ListReader(std::string_view text) : _rest(text) {}
@@ -16,6 +31,13 @@ public:
         const Shape shape = readList(0);
         if (_rest.find('[') != std::string_view::npos) {
             throw BadInput("holds several arrays: expected one to a file, or a name before each");
+        }
+        for (const std::string& line : split(_rest, "\n")) {
+            const std::string plain = trimmed(line);
+            if (std::string_view start = plain; takeNumber(start)) {
+                throw BadInput(fmt::format("has '{}' after its list: expected all the numbers within the brackets",
+                                           excerpt(plain, 40)));
+            }
         }
         return arrayOf(_numbers, shape);
     }
@@ -82,18 +104,11 @@ private:
 } // namespace
 
 std::size_t startOfList(const std::string& text) {
-    const std::size_t at = text.find('[');
-    if (at == std::string::npos ||
-        (at > 0 && (std::isalnum(static_cast<unsigned char>(text[at - 1])) != 0 || text[at - 1] == '_'))) {
-        return std::string::npos;
+    std::size_t at = text.find('[');
+    while (at != std::string::npos && !startsList(text, at)) {
+        at = text.find('[', text.find_first_not_of("[ \t\n", at));
     }
-    const std::size_t first = text.find_first_not_of("[ \t\n", at);
-    const std::size_t after = text.find_first_not_of("0123456789 ", at + 1);
-    std::string_view rest = std::string_view(text).substr(std::min(first, text.size()));
-    return takeNumber(rest) && (after == std::string::npos || text[after] != ']' ||
-                                words(text.substr(at + 1, after - at - 1)).size() > 1)
-               ? at
-               : std::string::npos;
+    return at;
 }
 
 ShapedArray readPrintedList(std::string_view text) { return ListReader(text).read(); }

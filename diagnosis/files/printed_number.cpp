@@ -37,8 +37,9 @@ std::optional<Term> takeTerm(std::string_view& text) {
     const double value = std::strtod(start.c_str(), &end);
     std::string_view rest = text.substr(end - start.c_str());
     const std::string_view spelling = text.substr(0, text.size() - rest.size());
-    const Term term{
-        {value, lastPlaceOf(spelling)}, take(rest, 'i') || take(rest, 'j'), parseWholeNumber(spelling).has_value()};
+    const Term term{{value, lastPlaceOf(spelling)},
+                    take(rest, 'i') || take(rest, 'j') || take(rest, 'I'),
+                    parseWholeNumber(spelling).has_value()};
     if (spelling.empty() || (!rest.empty() && isWordCharacter(rest.front())) ||
         spelling.find_first_of("xX") != std::string_view::npos) {
         return std::nullopt;
@@ -47,7 +48,15 @@ std::optional<Term> takeTerm(std::string_view& text) {
     return term;
 }
 
-/// Takes what follows a real part, such as "+2j", " - 2i" or " + -2i".
+/// Takes one of i, j and I, but not the start of a word such as "inf".
+bool takeUnit(std::string_view& text) {
+    const bool found = !text.empty() && std::string_view("ijI").find(text[0]) != std::string_view::npos &&
+                       (text.size() == 1 || (std::isalpha(static_cast<unsigned char>(text[1])) == 0 && text[1] != '='));
+    text.remove_prefix(found ? 1 : 0);
+    return found;
+}
+
+/// Takes what follows a real part, such as "+2j", " - 2i", " + -2i", " + 2*I" or " + j2".
 std::optional<Term> takeImaginaryPart(std::string_view& text) {
     std::string_view rest = text;
     skipAny(rest, " ");
@@ -56,9 +65,17 @@ std::optional<Term> takeImaginaryPart(std::string_view& text) {
         return std::nullopt;
     }
     skipAny(rest, " ");
+    const bool unitFirst = takeUnit(rest);
+    skipAny(rest, unitFirst ? " *" : "");
     auto term = takeTerm(rest);
-    if (!term || !term->imaginary) {
+    if (!term) {
         return std::nullopt;
+    }
+    if (!unitFirst && !term->imaginary) {
+        skipAny(rest, " *");
+        if (!takeUnit(rest)) {
+            return std::nullopt;
+        }
     }
     term->number.value *= negative ? -1 : 1;
     text = rest;
@@ -106,6 +123,9 @@ void skipAny(std::string_view& text, std::string_view characters) {
 
 std::optional<PrintedNumber> takeNumber(std::string_view& text) {
     std::string_view rest = text;
+    // NumPy 2 prints the items of a list as np.float64(1.5).
+    const bool hasType = startsWith(rest, "np.");
+    skipAny(rest, hasType ? "abcdefghijklmnopqrstuvwxyz0123456789." : "");
     const bool inParentheses = take(rest, '(');
     skipAny(rest, inParentheses ? " " : "");
     const auto first = takeTerm(rest);
@@ -115,7 +135,7 @@ std::optional<PrintedNumber> takeNumber(std::string_view& text) {
         second = takeTerm(rest);
     }
     skipAny(rest, inParentheses ? " " : "");
-    if (!first || (inParentheses && !((second || first->imaginary) && take(rest, ')')))) {
+    if (!first || (inParentheses && !((second || first->imaginary || hasType) && take(rest, ')')))) {
         return std::nullopt;
     }
     text = rest;

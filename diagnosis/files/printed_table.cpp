@@ -1,13 +1,14 @@
 #include "diagnosis/files/printed_table.hpp"
 
-#include "diagnosis/files/printed_number.hpp"
+#include "diagnosis/files/table_columns.hpp"
 
+#include <map>
 #include <set>
+#include <utility>
 
 namespace fftcheck::diagnosis {
 namespace {
 
-using Row = std::vector<PrintedNumber>;
 constexpr std::size_t nowhere = std::string::npos;
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
@@ -17,9 +18,15 @@ bool isComment(const std::string& text) {
     return startsWith(text, "#") && !matchesGlob(text.substr(0, text.find_first_of(",;\t ")), "#[A-Z]*[!?/]*");
 }
 
-/// Takes a label such as "out[3] =", "re:" or "3:" from the start of the text, and returns its name.
+/// Takes a label such as "out[3] =", "re:", "3:" or "[3]" from the start of the text.
 std::optional<std::string> takeLabel(std::string_view& text) {
     constexpr std::size_t longest = 80;
+    if (const std::size_t end = text.find_first_not_of("[] 0123456789");
+        text[0] == '[' && (end == nowhere || (text[end] != '=' && text[end] != ':'))) {
+        const std::size_t length = text.substr(0, end).rfind(']') + 1;
+        return length == 0 ? std::nullopt
+                           : std::optional<std::string>(std::exchange(text, text.substr(length)).substr(0, length));
+    }
     const std::string_view label = text.substr(0, text.substr(0, longest).find_first_of("=:"));
     if (label.size() == text.size() || label.empty() ||
         (!parseWholeNumber(trimmed(label)) && std::isalpha(static_cast<unsigned char>(label[0])) == 0 &&
@@ -27,24 +34,37 @@ std::optional<std::string> takeLabel(std::string_view& text) {
         return std::nullopt;
     }
     text.remove_prefix(label.size() + 1);
-    return std::string(label.substr(0, label.find_first_of("[(. 0123456789")));
+    return std::string(label);
+}
+
+Shape wholeNumbersIn(std::string label) {
+    std::replace_if(
+        label.begin(), label.end(), [](char c) { return !isDigit(c); }, ' ');
+    Shape numbers;
+    for (const std::string& word : words(label)) {
+        numbers.push_back(parseWholeNumber(word).value_or(0));
+    }
+    return numbers;
 }
 
 struct Line {
     Row numbers;
     std::optional<std::string> label;
+    /// These are the whole numbers in the label.
+    Shape index;
     /// This is the first thing that is neither a number nor a label.
     std::string stray;
 };
 
 Line readLine(std::string_view text) {
-    constexpr std::string_view separators = " \t,;\"'|";
+    constexpr std::string_view separators = " \t,;\"'|{}";
     Line line;
     for (skipAny(text, separators); !text.empty(); skipAny(text, separators)) {
         // Digits start a label only at the start of a line.
         const bool mayBeLabel = !isDigit(text[0]) || (line.numbers.empty() && !line.label);
-        if (const auto name = mayBeLabel ? takeLabel(text) : std::nullopt) {
-            line.label = line.label.value_or(*name);
+        if (const auto label = mayBeLabel ? takeLabel(text) : std::nullopt) {
+            line.index = line.label ? line.index : wholeNumbersIn(*label);
+            line.label = line.label.value_or(label->substr(0, label->find_first_of("[(. 0123456789")));
         } else if (const auto number = takeNumber(text);
                    number && (text.empty() || separators.find(text[0]) != nowhere || text[0] == '(')) {
             line.numbers.push_back(*number);
@@ -66,19 +86,6 @@ Strings namesInHeader(const std::string& header) {
         names.pop_back();
     }
     return names;
-}
-
-std::string firstWordOf(const std::string& name) { return lowercase(name.substr(0, name.find_first_of(" _(["))); }
-
-/// Returns the columns of the real and the imaginary parts, if the header names both.
-std::optional<std::pair<std::size_t, std::size_t>> columnsOfParts(const Strings& names) {
-    const auto columnOf = [&](const Strings& spellings) {
-        const auto isIt = [&](const std::string& name) { return contains(spellings, firstWordOf(name)); };
-        return static_cast<std::size_t>(std::find_if(names.begin(), names.end(), isIt) - names.begin());
-    };
-    const std::size_t real = columnOf({"re", "real"});
-    const std::size_t imaginary = columnOf({"im", "imag", "imaginary"});
-    return std::max(real, imaginary) < names.size() ? std::optional(std::pair(real, imaginary)) : std::nullopt;
 }
 
 /// A row of data with one bad cell must not pass for a header. Only pandas names columns by number, after an empty
@@ -105,38 +112,13 @@ public:
             readNext();
         }
         if (_rows.empty()) {
-            throw BadInput("has no numbers: expected printed numbers, CSV or, with a case, raw data");
+            throw BadInput(_firstStray.empty()
+                               ? "has no numbers: expected printed numbers, CSV or, with a case, raw data"
+                               : _firstStray);
         }
+        sortByLabels();
         evenOutRows();
-        _names.resize(_names.size() == _rows[0].size() ? _names.size() : 0);
-        const auto parts = columnsOfParts(_names);
-        const std::size_t first = hasIndexColumn() ? 1 : 0;
-        const auto width = static_cast<Index>(_rows[0].size() - first);
-        const auto height = static_cast<Index>(_rows.size());
-        Row numbers;
-        for (const Row& row : _rows) {
-            if (parts) {
-                numbers.push_back({row[parts->first].real, row[parts->second].real, true});
-            } else {
-                numbers.insert(numbers.end(), row.begin() + static_cast<Index>(first), row.end());
-            }
-        }
-        const bool isLine = parts || width == 1 || height == 1;
-        StoredArrays arrays{alreadyRead(
-            "", arrayOf(numbers, isLine ? Shape{static_cast<Index>(numbers.size())} : Shape{height, width}))};
-        if (parts) {
-            arrays.push_back(arrays[0]);
-            arrays[1].name = _names[parts->first] + "," + _names[parts->second];
-        }
-        for (std::size_t column = first; column < _names.size(); ++column) {
-            if (!parts || (column != parts->first && column != parts->second)) {
-                numbers.clear();
-                std::transform(_rows.begin(), _rows.end(), std::back_inserter(numbers),
-                               [&](const Row& row) { return row[column]; });
-                arrays.push_back(alreadyRead(_names[column], arrayOf(numbers, {height})));
-            }
-        }
-        return arrays;
+        return arraysOfTable(std::move(_rows), _names);
     }
 
 private:
@@ -146,7 +128,7 @@ private:
 
     static bool isMatlabs(const std::string& line) {
         const Strings parts = words(line);
-        return parts.size() >= 2 && (parts[1] == "*" || (startsWith(parts[0], "Column") && parseWholeNumber(parts[1])));
+        return parts.size() >= 2 && (parts[1] == "*" || (startsWith(parts[0], "Column") && isDigit(parts[1][0])));
     }
 
     /// Whatever comes before the first line of numbers is a title, or the header.
@@ -162,13 +144,16 @@ private:
             if (!isHeader || isMatlabs(text)) {
                 return;
             }
+            if (!line.numbers.empty() && _firstStray.empty()) {
+                _firstStray = fmt::format("line {} has '{}': expected a number", _next + 1, line.stray);
+            }
             const Strings cells = namesInHeader(text);
             if (text.find_first_of(",;\t") != nowhere && !line.label && !isComment(text) && hasValueAmong(cells)) {
                 refuse(fmt::format("is '{}': expected a number in every cell, or a name in every cell",
                                    excerpt(text, 60)));
             }
             // A row of units may follow the names.
-            if (!cells.empty() && !columnsOfParts(_names)) {
+            if (!cells.empty() && (cells.size() != _names.size() || text.find_first_of(",;\t") == nowhere)) {
                 _names = line.label ? Strings() : cells;
             }
         }
@@ -230,8 +215,8 @@ private:
             refuse(fmt::format("has '{}': expected a number", line.stray));
         }
         const std::string cells = text.substr(0, text.find_last_not_of(",;") + 1);
-        if (!cells.empty() &&
-            (cells[0] == ',' || cells[0] == ';' || cells.find(",,") != nowhere || cells.find(";;") != nowhere)) {
+        if (!cells.empty() && (cells[0] == ',' || cells[0] == ';' || cells.find(",,") != nowhere ||
+                               cells.find(";;") != nowhere || (cells != text && line.numbers.size() < _names.size()))) {
             refuse("has an empty cell: expected a number in each");
         }
         if (line.label) {
@@ -244,9 +229,23 @@ private:
             number = scaled(number, _factor);
         }
         if (!line.numbers.empty()) {
+            if (!line.index.empty()) {
+                _rowsByLabel.emplace(line.index, _rowInBlock);
+            }
             _rows.resize(std::max(_rows.size(), _rowInBlock + 1));
             Row& row = _rows[_rowInBlock++];
             row.insert(row.end(), line.numbers.begin(), line.numbers.end());
+        }
+    }
+
+    /// A kernel prints its lines in any order.
+    void sortByLabels() {
+        if (_rowsByLabel.size() == _rows.size()) {
+            std::vector<Row> sorted;
+            for (const auto& entry : _rowsByLabel) {
+                sorted.push_back(_rows[entry.second]);
+            }
+            _rows = std::move(sorted);
         }
     }
 
@@ -268,32 +267,16 @@ private:
         _rows.resize(1);
     }
 
-    /// A first column of indices, times or frequencies says where the values lie, and holds none.
-    bool hasIndexColumn() const {
-        const long double first = _rows[0][0].real.value;
-        bool counts = _rows.size() > 1 && _rows[0].size() > 1 && (first == 0 || first == 1);
-        for (std::size_t i = 0; counts && i < _rows.size(); ++i) {
-            counts = _rows[i][0].likeIndex && _rows[i][0].real.value == first + i;
-        }
-        if (!_names.empty()) {
-            const std::string name = firstWordOf(_names[0]);
-            return (counts && contains(Strings{"", "i", "k", "n", "index", "idx", "bin", "sample"}, name)) ||
-                   (_names.size() > 1 && contains(Strings{"t", "time", "f", "freq", "frequency"}, name));
-        }
-        if (counts && _rows[0].size() == 2 && !_rows[0][1].complex) {
-            throw BadInput("has a first column that counts up, which may be an index or the real parts: add a header, "
-                           "such as 'index value' or 're im'");
-        }
-        return counts && _rows[0].size() <= 3;
-    }
-
     const Strings& _lines;
     std::size_t _next = 0;
     Strings _names;
+    /// This is the complaint if every line is taken for a title.
+    std::string _firstStray;
     bool _decimalCommas = false;
     double _factor = 1;
     std::set<std::string> _labels;
     std::vector<Row> _rows;
+    std::multimap<Shape, std::size_t> _rowsByLabel;
     std::size_t _rowInBlock = 0;
 };
 

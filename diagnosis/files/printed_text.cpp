@@ -15,16 +15,20 @@ StoredArrays listOneArray(const std::string& text) {
                : listPrintedTable(split(text, "\n"));
 }
 
-bool isPrompt(const std::string& line) { return startsWith(line, ">>"); }
+bool isPrompt(const std::string& line) { return startsWith(line, ">>") || startsWith(line, "In ["); }
 
-/// Returns the name in a line such as "x =", "out[3]: 1.5", "Input signal:" or ">>> y", if the line has one.
+/// Returns the name in a line such as "x =", "out[3]: 1.5", "Input signal:", "x [1 2]" or ">>> y", if the line has one.
 std::optional<std::string> nameIn(const std::string& line) {
     if (isPrompt(line)) {
-        const std::string typed = trimmed(line.substr(std::min(line.size(), line.find_first_not_of('>'))));
+        const std::size_t end = line[0] == '>' ? line.find_first_not_of('>') : line.find(':') + 1;
+        const std::string typed = trimmed(line.substr(std::min(line.size(), end)));
         return startsWith(typed, "print(") ? typed.substr(6, typed.size() - 7) : trimmed(split(typed, "=")[0]);
     }
+    const Strings noNames{"tensor(", "array(", "Out[", "Column"};
     if (line.empty() || std::isalpha(static_cast<unsigned char>(line[0])) == 0 ||
-        line.find_first_of("=:") == std::string::npos || startsWith(line, "tensor(") || startsWith(line, "array(")) {
+        (line.find_first_of("=:") == std::string::npos && line.find(" [") == std::string::npos) ||
+        std::any_of(noNames.begin(), noNames.end(),
+                    [&](const std::string& start) { return startsWith(line, start); })) {
         return std::nullopt;
     }
     return trimmed(line.substr(0, line.find_first_of("=:[(.")));
@@ -71,7 +75,7 @@ std::vector<Section> sectionsOf(const std::string& text) {
 StoredArrays listNamedArrays(const std::string& text) {
     const std::vector<Section> sections = sectionsOf(text);
     const auto hasDigits = [](const Section& section) { return section.linesWithDigits > 0; };
-    if (std::count_if(sections.begin(), sections.end(), hasDigits) < 2 || hasDigits(sections[0])) {
+    if (std::count_if(sections.begin(), sections.end(), hasDigits) < 2) {
         return {};
     }
     StoredArrays arrays;
@@ -86,6 +90,9 @@ StoredArrays listNamedArrays(const std::string& text) {
             }
         }
     }
+    if (!arrays.empty() && arrays[0].name.empty()) {
+        return {};
+    }
     const auto isArray = [](const StoredArray& array) { return product(array.shape) > 1; };
     const bool endsWithArray = !arrays.empty() && arrays.back().name == sections.back().name && isArray(arrays.back());
     return endsWithArray || std::count_if(arrays.begin(), arrays.end(), isArray) > 1 ? arrays : StoredArrays();
@@ -99,7 +106,13 @@ StoredArrays listPrintedArrays(std::string text) {
          {std::pair{"\r\n", "\n"}, {"\r", "\n"}, {"\u2212", "-"}, {"\u00a0", " "}, {"\u2026", "..."}}) {
         text = join(split(text, fancy), plain);
     }
-    if (const std::size_t dots = text.find("...", text.find_first_of("0123456789")); dots != std::string::npos) {
+    std::size_t dots = text.find("...", text.find_first_of("0123456789"));
+    // Those that end a word are a title's, unless the word is the i or j of a number.
+    while (dots != std::string::npos && std::isalpha(static_cast<unsigned char>(text[dots - 1])) != 0 &&
+           std::isalpha(static_cast<unsigned char>(text[dots - 2])) != 0) {
+        dots = text.find("...", text.find_first_not_of('.', dots));
+    }
+    if (dots != std::string::npos) {
         throw BadInput(fmt::format(
             "line {} has '...', so values were left out of the print. Save the array with np.save, or print "
             "it after np.set_printoptions(threshold=sys.maxsize) or torch.set_printoptions(profile='full')",

@@ -15,6 +15,8 @@ struct StoredArray {
     /// The shape is empty for what is no array of numbers. Reading that throws BadInput, which says what it is.
     Shape shape;
     std::function<ShapedArray()> read;
+    /// It is never chosen for the user, as a column of times is not.
+    bool onlyByName = false;
 };
 
 using StoredArrays = std::vector<StoredArray>;

@@ -14,6 +14,26 @@ std::vector<std::size_t> Geometry::axes() const {
     return transformed;
 }
 
+AxisSet Geometry::axesOf(Along along) const {
+    AxisSet transformed = 0;
+    AxisSet last = 0;
+    for (std::size_t axis = 0; axis < lengths.size(); ++axis) {
+        last = lengths[axis] != 0 ? 1U << axis : last;
+        transformed |= last;
+    }
+    const AxisSet all = (1U << lengths.size()) - 1;
+    const AxisSet sets[waysAlong] = {transformed, all, transformed & ~(transformed - 1), last, all & ~transformed};
+    return sets[static_cast<int>(along)];
+}
+
+std::vector<std::size_t> listOf(AxisSet set) {
+    std::vector<std::size_t> axes;
+    for (std::size_t axis = 0; set >> axis != 0; ++axis) {
+        axes.insert(axes.end(), hasAxis(set, axis) ? 1 : 0, axis);
+    }
+    return axes;
+}
+
 Shape Geometry::shape() const {
     Shape shape;
     std::copy_if(lengths.begin(), lengths.end(), std::back_inserter(shape), [](Index n) { return n != 0; });
@@ -28,6 +48,11 @@ bool Geometry::shiftsDifferOn(const Shape& extents) const {
     const auto transformed = axes();
     return std::any_of(transformed.begin(), transformed.end(),
                        [&](std::size_t axis) { return extents[axis] % 2 == 1; });
+}
+
+bool lacksLastBin(const Description& found) {
+    const Geometry& geometry = found.geometry;
+    return geometry.kind == Kind::r2c && 2 * found.out.extents[geometry.halved] == geometry.lengths[geometry.halved];
 }
 
 Description descriptionOf(const Case& c) {

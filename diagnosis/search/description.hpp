@@ -5,11 +5,20 @@
 
 namespace fftcheck::diagnosis {
 
-/// These are NumPy's fftshift and ifftshift, along every transformed axis. They differ only on an axis of odd length.
+/// These are NumPy's fftshift and ifftshift. They differ only on an axis of odd length.
 enum class Shift { none, fftshift, ifftshift };
 FFTCHECK_NAMES(Shift, "none", "fftshift", "ifftshift")
 enum class Norm { none, byN, byRootN };
-enum class Kept { all, realPart, magnitude, power, logMagnitude, log10Magnitude, logOfOnePlus, decibels };
+enum class Kept { all, realPart, magnitude, power, logMagnitude, log10Magnitude, logOfOnePlus, twentyLogs, decibels };
+enum class Mean { none, ofAll, ofEachSignal };
+/// An output may be shifted along these axes. NumPy's default is all of them, even after a transform along only some.
+enum class Along { transformed, all, firstTransformed, lastTransformed, others };
+constexpr std::size_t waysAlong = 5;
+
+/// This has a bit for each axis.
+using AxisSet = unsigned;
+inline bool hasAxis(AxisSet set, std::size_t axis) { return (set >> axis & 1U) != 0; }
+std::vector<std::size_t> listOf(AxisSet set);
 
 /// Returns where the shift moves index `i` of an axis.
 inline Index shiftedIndex(Index i, Index extent, Shift shift) {
@@ -25,11 +34,13 @@ struct Geometry {
     Shape lengths;
     /// A real transform has only half of the spectrum along this axis.
     std::size_t halved = 0;
-    bool removesMean = false;
+    Mean removed = Mean::none;
+    /// The input is shifted along the transformed axes.
     Shift inShift = Shift::none;
 
     bool isHalved(std::size_t axis) const { return kind != Kind::c2c && axis == halved; }
     std::vector<std::size_t> axes() const;
+    AxisSet axesOf(Along along) const;
     /// Returns the lengths of the transformed axes alone.
     Shape shape() const;
     /// Returns how many of the input's values the transform takes along this axis.
@@ -47,6 +58,7 @@ struct Finish {
     Norm norm = Norm::none;
     bool conjugatesOutput = false;
     Shift outShift = Shift::none;
+    Along shiftAlong = Along::transformed;
     Kept kept = Kept::all;
     /// No transform has another factor than its norm. This one serves to describe a near miss.
     double factor = 1;
@@ -59,6 +71,8 @@ struct Description {
     View out;
 };
 
+/// Says whether the output is a half spectrum without its last bin.
+bool lacksLastBin(const Description& found);
 /// Returns the packed transform of the case, with its batch as a first axis if it has one.
 Description descriptionOf(const Case& c);
 

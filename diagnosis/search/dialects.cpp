@@ -26,11 +26,6 @@ template <class List> std::string tupleText(const List& list) {
     return items.size() == 1 ? items[0] : "(" + join(items, ", ") + ")";
 }
 
-bool lacksLastBin(const Description& found) {
-    const Geometry& geometry = found.geometry;
-    return geometry.kind == Kind::r2c && 2 * found.out.extents[geometry.halved] == geometry.lengths[geometry.halved];
-}
-
 std::string numPyCall(const Description& found, const std::string& argument) {
     const Geometry& geometry = found.geometry;
     const std::size_t rank = geometry.lengths.size();
@@ -96,14 +91,17 @@ std::string remarkOnName(const std::string& name) {
 std::string inNumPy(const Description& found, const std::string& x) {
     const Geometry& geometry = found.geometry;
     const Finish& finish = found.finish;
-    const auto shifted = [&](Shift shift, const std::string& text) {
-        const auto axes = geometry.axes();
+    const auto shifted = [&](Shift shift, Along which, const std::string& text) {
+        const auto axes = listOf(geometry.axesOf(which));
         const std::string along = axes.size() == geometry.lengths.size() ? "" : ", axes=" + tupleText(axes);
         return shift == Shift::none ? text : fmt::format("np.fft.{}({}{})", nameOf(shift), text, along);
     };
-    std::string text = shifted(geometry.inShift, geometry.removesMean ? applied("@X@ - @X@.mean()", x) : x);
+    const std::string ofWhat =
+        geometry.removed == Mean::ofEachSignal ? fmt::format("axis={}, keepdims=True", tupleText(geometry.axes())) : "";
+    std::string text = shifted(geometry.inShift, Along::transformed,
+                               geometry.removed != Mean::none ? fmt::format("{0} - {0}.mean({1})", x, ofWhat) : x);
     text = numPyCall(found, finish.conjugatesInput ? applied("np.conj(@X@)", text) : text);
-    text = shifted(finish.outShift, finish.conjugatesOutput ? applied("np.conj(@X@)", text) : text);
+    text = shifted(finish.outShift, finish.shiftAlong, finish.conjugatesOutput ? applied("np.conj(@X@)", text) : text);
     constexpr const char* kept[] = {"@X@",
                                     "@X@.real",
                                     "np.abs(@X@)",
@@ -111,23 +109,31 @@ std::string inNumPy(const Description& found, const std::string& x) {
                                     "np.log(np.abs(@X@))",
                                     "np.log10(np.abs(@X@))",
                                     "np.log1p(np.abs(@X@))",
+                                    "20 * np.log(np.abs(@X@))",
                                     "20 * np.log10(np.abs(@X@))"};
-    return applied(kept[static_cast<int>(finish.kept)], text);
+    return applied(kept[static_cast<int>(finish.kept)], found.out.columnMajor ? text + ".T" : text);
 }
 
 std::string inMatlab(const Description& found, const std::string& x) {
     const Geometry& geometry = found.geometry;
     const Finish& finish = found.finish;
-    const auto shifted = [&](Shift shift, std::string text) {
-        if (shift != Shift::none && geometry.axes().size() == geometry.lengths.size()) {
+    const auto shifted = [&](Shift shift, Along which, std::string text) {
+        const auto axes = listOf(shift != Shift::none ? geometry.axesOf(which) : 0);
+        if (axes.size() == geometry.lengths.size()) {
             return fmt::format("{}({})", nameOf(shift), text);
         }
-        for (const std::size_t axis : shift != Shift::none ? geometry.axes() : std::vector<std::size_t>()) {
+        for (const std::size_t axis : axes) {
             text = fmt::format("{}({}, {})", nameOf(shift), text, axis + 1);
         }
         return text;
     };
-    std::string text = shifted(geometry.inShift, geometry.removesMean ? applied("@X@ - mean(@X@(:))", x) : x);
+    std::string mean = geometry.removed == Mean::ofAll ? fmt::format("mean({}(:))", x) : x;
+    for (const std::size_t axis :
+         geometry.removed == Mean::ofEachSignal ? geometry.axes() : std::vector<std::size_t>()) {
+        mean = fmt::format("mean({}, {})", mean, axis + 1);
+    }
+    std::string text =
+        shifted(geometry.inShift, Along::transformed, geometry.removed != Mean::none ? x + " - " + mean : x);
     text = matlabCalls(found, finish.conjugatesInput ? applied("conj(@X@)", text) : text);
     std::string before;
     if (geometry.kind == Kind::r2c) {
@@ -142,9 +148,19 @@ std::string inMatlab(const Description& found, const std::string& x) {
     } else if (finish.norm != (finish.inverse ? Norm::byN : Norm::none)) {
         text += fmt::format(" {} {}", finish.inverse ? "*" : "/", points);
     }
-    text = shifted(finish.outShift, finish.conjugatesOutput ? applied("conj(@X@)", text) : text);
-    constexpr const char* kept[] = {"@X@",           "real(@X@)",       "abs(@X@)",        "abs(@X@) .^ 2",
-                                    "log(abs(@X@))", "log10(abs(@X@))", "log1p(abs(@X@))", "20 * log10(abs(@X@))"};
+    text = shifted(finish.outShift, finish.shiftAlong, finish.conjugatesOutput ? applied("conj(@X@)", text) : text);
+    constexpr const char* kept[] = {"@X@",
+                                    "real(@X@)",
+                                    "abs(@X@)",
+                                    "abs(@X@) .^ 2",
+                                    "log(abs(@X@))",
+                                    "log10(abs(@X@))",
+                                    "log1p(abs(@X@))",
+                                    "20 * log(abs(@X@))",
+                                    "20 * log10(abs(@X@))"};
+    if (const std::size_t rank = geometry.lengths.size(); found.out.columnMajor) {
+        text = rank == 2 ? fmt::format("transpose({})", text) : fmt::format("permute({}, {}:-1:1)", text, rank);
+    }
     return before + "y = " + applied(kept[static_cast<int>(finish.kept)], text);
 }
 

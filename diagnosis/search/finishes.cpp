@@ -8,17 +8,19 @@ int costOf(const Finish& finish, const std::optional<Description>& meant) {
     if (meant) {
         cost += (finish.inverse != meant->finish.inverse ? twist : 0) + (finish.norm != meant->finish.norm ? twist : 0);
     } else if (finish.norm != (finish.inverse ? Norm::byN : Norm::none)) {
-        cost += quirk;
+        // An amplitude spectrum is often divided by N. Of a real input, it is also the magnitude of the usual inverse.
+        cost += finish.norm == Norm::byN && finish.kept >= Kept::magnitude ? 0 : quirk;
     }
     // The other sign is the likelier way to the same result.
     cost += (finish.conjugatesInput ? twist + quirk : 0) + (finish.conjugatesOutput ? twist + quirk : 0);
+    cost += finish.shiftAlong != Along::transformed ? quirk : 0;
     return cost + (finish.outShift != Shift::none ? twist : 0) + (finish.kept != Kept::all ? twist : 0);
 }
 
 } // namespace
 
 std::vector<PricedFinish> allFinishes(const std::optional<Description>& meant) {
-    const Shape choices{2, 2, 3, 2, 3, static_cast<Index>(Kept::decibels) + 1};
+    const Shape choices{2, 2, 3, 2, 3, waysAlong, static_cast<Index>(Kept::decibels) + 1};
     std::vector<PricedFinish> finishes;
     for (Index i = 0; i < product(choices); ++i) {
         const Shape at = positionOf(i, choices);
@@ -27,8 +29,9 @@ std::vector<PricedFinish> allFinishes(const std::optional<Description>& meant) {
                             static_cast<Norm>(at[2]),
                             at[3] == 1,
                             static_cast<Shift>(at[4]),
-                            static_cast<Kept>(at[5])};
-        if (const int cost = costOf(finish, meant); cost < tooCostly) {
+                            static_cast<Along>(at[5]),
+                            static_cast<Kept>(at[6])};
+        if (const int cost = costOf(finish, meant); cost < tooCostly && (at[4] != 0 || at[5] == 0)) {
             finishes.push_back({finish, cost});
         }
     }

@@ -12,7 +12,8 @@ bool isLogarithm(Kept kept) { return kept >= Kept::logMagnitude; }
 
 /// Returns the natural logarithm of the magnitude that one unit of a logarithmic output stands for.
 double unitOfLogarithm(Kept kept) {
-    return kept == Kept::decibels ? std::log(10.0) / 20 : kept == Kept::log10Magnitude ? std::log(10.0) : 1;
+    const double base = kept == Kept::decibels || kept == Kept::log10Magnitude ? std::log(10.0) : 1;
+    return base / (kept >= Kept::twentyLogs ? 20 : 1);
 }
 
 /// Errors are judged on the magnitudes, since a logarithm blows up those of the smallest values.
@@ -28,7 +29,8 @@ Value linearised(Value observed, Kept kept) {
 
 Fitter::Fitter(const Pair& pair, const Geometry& geometry, const View& out)
     : _pair(pair), _geometry(geometry), _out(out), _observed(pair.output.values, out),
-      _spectrum(pair.input.values, geometry, geometry.removesMean ? pair.meanOfInput(geometry.in) : 0, pair.sums),
+      _spectrum(pair.input.values, geometry, geometry.removed == Mean::ofAll ? pair.meanOfInput(geometry.in) : 0,
+                pair.sums),
       _sumSteps(_spectrum.steps()),
       _roundingLimit(limitOnAnyData(pair.model, Case(Kind::c2c, pair.precision, geometry.shape()))),
       _points(static_cast<double>(product(geometry.shape()))) {
@@ -39,6 +41,10 @@ Fitter::Fitter(const Pair& pair, const Geometry& geometry, const View& out)
     double members = 1;
     for (std::size_t axis = 0; axis < out.extents.size(); ++axis) {
         members *= geometry.lengths[axis] == 0 ? static_cast<double>(out.extents[axis]) : 1;
+        _oddAxes |= out.extents[axis] % 2 == 1 && out.extents[axis] > 1 ? 1U << axis : 0;
+    }
+    for (std::size_t along = 0; along < _shiftedAxes.size(); ++along) {
+        _shiftedAxes[along] = geometry.axesOf(static_cast<Along>(along));
     }
     _typicalSum = pair.inputNorm / std::sqrt(members) * (geometry.kind == Kind::c2r ? 2 : 1);
     _normOfSums = _typicalSum * std::sqrt(members * _points);
@@ -56,10 +62,20 @@ Fitter::Fitter(const Pair& pair, const Geometry& geometry, const View& out)
     }
 }
 
+bool Fitter::isShifted(std::size_t axis, const Finish& finish) const {
+    return finish.outShift != Shift::none && hasAxis(_shiftedAxes[static_cast<int>(finish.shiftAlong)], axis);
+}
+
+bool Fitter::isNewShift(const Finish& finish) const {
+    const auto* along = _shiftedAxes.begin() + static_cast<int>(finish.shiftAlong);
+    const AxisSet needed = finish.outShift == Shift::ifftshift ? _oddAxes : ~AxisSet{0};
+    return finish.outShift == Shift::none ||
+           ((*along & needed) != 0 && std::find(_shiftedAxes.begin(), along, *along) == along);
+}
+
 bool Fitter::admits(const Finish& finish) const {
     const bool resultIsComplex = _geometry.kind != Kind::c2r && finish.kept == Kept::all;
-    if (_observed.isComplex() != resultIsComplex ||
-        (finish.outShift == Shift::ifftshift && !_geometry.shiftsDifferOn(_out.extents))) {
+    if (_observed.isComplex() != resultIsComplex || !isNewShift(finish)) {
         return false;
     }
     if (_geometry.kind == Kind::c2r) {
@@ -69,13 +85,13 @@ bool Fitter::admits(const Finish& finish) const {
 }
 
 double Fitter::limitFor(const Finish& finish) const {
-    double stored = _pair.outputUncertainty;
+    double stored = finish.kept == Kept::power ? _pair.uncertaintyOfRoot : _pair.output.uncertainty;
     if (isLogarithm(finish.kept)) {
         // An error of the logarithm is a relative error of the magnitude. That of zero is exact.
         const double size = std::max(std::isinf(_pair.least) ? 0 : std::abs(_pair.least), std::abs(_pair.largest));
         stored = (stored + 2 * unitRoundoff(_pair.precision)) * size * unitOfLogarithm(finish.kept);
     }
-    return _roundingLimit + stored + std::sqrt(2.0) * _pair.inputUncertainty;
+    return _roundingLimit + stored + std::sqrt(2.0) * _pair.input.uncertainty;
 }
 
 double Fitter::scaleOf(const Finish& finish) const {
@@ -89,9 +105,7 @@ Index Fitter::sumIndexOf(std::size_t axis, Index index, const Finish& finish) co
 
 Index Fitter::unshifted(std::size_t axis, Index index, const Finish& finish) const {
     const Shift back = finish.outShift == Shift::fftshift ? Shift::ifftshift : Shift::fftshift;
-    return _geometry.lengths[axis] != 0 && finish.outShift != Shift::none
-               ? shiftedIndex(index, _out.extents[axis], back)
-               : index;
+    return isShifted(axis, finish) ? shiftedIndex(index, _out.extents[axis], back) : index;
 }
 
 Value Fitter::finished(Value sum, const Finish& finish, long double scale) const {
@@ -106,7 +120,7 @@ std::pair<Value, Value> Fitter::probe(const Shape& position, const Finish& finis
     Index place = 0;
     for (std::size_t axis = 0; axis < position.size(); ++axis) {
         ofSum[axis] = sumIndexOf(axis, position[axis], finish);
-        const Shift shift = _geometry.lengths[axis] != 0 ? finish.outShift : Shift::none;
+        const Shift shift = isShifted(axis, finish) ? finish.outShift : Shift::none;
         place += shiftedIndex(position[axis], _out.extents[axis], shift) * _observed.steps()[axis];
     }
     return {linearised(_observed.at(place), finish.kept),
@@ -229,7 +243,7 @@ std::optional<Fit> Fitter::fit(const Finish& finish) {
     const double limit = limitFor(finish);
     const auto numbers =
         static_cast<double>(product(_out.extents) * (_observed.isComplex() && _geometry.kind == Kind::c2c ? 2 : 1));
-    if (limit > widestLimit || -std::log10(4 * limit) * numbers < leastDigits) {
+    if (limit > widestLimit || -std::log10(4 * limit) * numbers < leastDigits || (finish.factor != 1 && numbers < 4)) {
         return std::nullopt;
     }
     Deviation whole = deviationOf(finish);
@@ -241,7 +255,7 @@ std::optional<Fit> Fitter::fit(const Finish& finish) {
     // What is kept may be far smaller than the terms that were rounded, but it must stand out from their errors.
     const double typical = std::abs(scaleOf(finish)) * _typicalSum;
     const bool standsOut = whole.rms() * widestLimit >= limit * typical && whole.rms() > 0;
-    if (finish.kept == Kept::realPart || _geometry.removesMean) {
+    if (finish.kept == Kept::realPart || _geometry.removed != Mean::none) {
         whole.assumeRmsOfAtLeast(typical);
     }
     if (whole.within(limit)) {

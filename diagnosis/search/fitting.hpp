@@ -3,6 +3,8 @@
 #include "core/numerics/deviation.hpp"
 #include "diagnosis/search/pair.hpp"
 
+#include <array>
+
 namespace fftcheck::diagnosis {
 
 struct Fit {
@@ -45,6 +47,9 @@ public:
     void writeSideBySide(const Finish& finish, Array& observed, Array& expected);
 
 private:
+    bool isShifted(std::size_t axis, const Finish& finish) const;
+    /// Says whether the shift moves anything, and in another way than those before it.
+    bool isNewShift(const Finish& finish) const;
     double scaleOf(const Finish& finish) const;
     /// Returns the index of the forward sum that the result has at this index.
     Index sumIndexOf(std::size_t axis, Index index, const Finish& finish) const;
@@ -69,6 +74,8 @@ private:
     double _typicalSum;
     /// Their L2 norm is at most this.
     double _normOfSums;
+    std::array<AxisSet, waysAlong> _shiftedAxes{};
+    AxisSet _oddAxes = 0;
     std::vector<Shape> _probes;
     Precision _reference;
     Array _sums;

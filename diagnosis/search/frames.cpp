@@ -124,6 +124,15 @@ std::set<Shape> otherShapesFor(const Shape& own, const std::vector<Shape>& hints
     return shapes;
 }
 
+/// Says whether there is a batch of signals that were neither padded nor cut. The mean of each is then only in its bin
+/// 0.
+bool hasWholeSignals(const Geometry& geometry) {
+    const Shape& extents = geometry.in.extents;
+    const auto isWhole = [](Index length, Index extent) { return length == 0 || length == extent; };
+    return geometry.kind != Kind::c2r && product(geometry.shape()) < product(extents) &&
+           std::equal(geometry.lengths.begin(), geometry.lengths.end(), extents.begin(), isWhole);
+}
+
 class FrameMaker {
 public:
     FrameMaker(const ShapedArray& output, const std::optional<Description>& meant)
@@ -294,12 +303,15 @@ private:
     void addVariants(const Frame& plain) {
         const bool shiftsDiffer = plain.geometry.shiftsDifferOn(plain.geometry.in.extents);
         for (const Shift shift : {Shift::none, Shift::ifftshift, Shift::fftshift}) {
-            for (const bool removesMean : {false, true}) {
-                const int cost = plain.cost + (shift != Shift::none ? twist : 0) + (removesMean ? twist : 0);
+            for (const Mean removed : {Mean::none, Mean::ofAll, Mean::ofEachSignal}) {
+                const int cost = plain.cost + (shift != Shift::none ? twist : 0) + (removed != Mean::none ? twist : 0);
+                if (removed == Mean::ofEachSignal && (cost >= tooCostly || !hasWholeSignals(plain.geometry))) {
+                    continue;
+                }
                 if (cost < tooCostly && (shift != Shift::fftshift || shiftsDiffer)) {
                     Frame& frame = frames.emplace_back(plain);
                     frame.geometry.inShift = shift;
-                    frame.geometry.removesMean = removesMean;
+                    frame.geometry.removed = removed;
                     frame.cost = cost;
                 }
             }

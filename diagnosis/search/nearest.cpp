@@ -15,7 +15,11 @@ void forEachPlainTransform(const Pair& pair, const std::function<void(Fitter&, c
     std::reverse(frames.begin(), frames.end());
     std::stable_sort(frames.begin(), frames.end(), [](auto& a, auto& b) { return a.cost < b.cost; });
     std::stable_sort(finishes.begin(), finishes.end(), [](auto& a, auto& b) { return a.cost < b.cost; });
-    for (auto frame = frames.begin(); frame != frames.end() && frame->cost < twist; ++frame) {
+    for (auto frame = frames.begin(); frame != frames.end() && frame->cost < 2 * twist; ++frame) {
+        // Plots often leave out the last bin of a half spectrum.
+        if (frame->cost >= twist && !lacksLastBin({frame->geometry, {}, frame->out})) {
+            continue;
+        }
         Fitter fitter(pair, frame->geometry, frame->out);
         for (const auto& [finish, cost] : finishes) {
             if (finish.norm == Norm::none && finish.kept <= Kept::magnitude && fitter.admits(finish)) {

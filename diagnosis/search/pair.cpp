@@ -23,12 +23,27 @@ Value meanOf(const Array& values, const View& rows) {
     return sum / static_cast<long double>(product(rows.extents));
 }
 
+double uncertaintyOfRootOf(const ShapedArray& power) {
+    if (power.uncertainty == 0) {
+        return 0;
+    }
+    const long double change = power.uncertainty * rmsOf(power.values);
+    long double errorSquares = 0;
+    long double squares = 0;
+    for (Index i = 0; i < power.values.size(); ++i) {
+        const long double value = std::abs(power.values[i].real());
+        errorSquares += change * change / std::max(value, change);
+        squares += value;
+    }
+    return std::max(power.uncertainty, static_cast<double>(std::sqrt(errorSquares / squares)));
+}
+
 } // namespace
 
-Precision precisionOf(const ShapedArray& output, bool isExact) {
+Precision precisionOf(const ShapedArray& output) {
     constexpr double nineDigits = 1e-10;
     const Array& values = output.values;
-    if (output.computedIn || (!isExact && output.uncertainty > nineDigits)) {
+    if (output.computedIn || output.uncertainty > nineDigits) {
         return output.computedIn.value_or(Precision::f32);
     }
     // Many programs compute in f32, and convert the result before they save it.
@@ -41,8 +56,8 @@ Precision precisionOf(const ShapedArray& output, bool isExact) {
 }
 
 Pair::Pair(const ShapedArray& in, const ShapedArray& out, ErrorModel errorModel)
-    : input(in), output(out), model(errorModel), inputNorm(static_cast<double>(normOf(in.values))) {
-    takeAsExact(false);
+    : input(in), output(out), model(errorModel), precision(precisionOf(out)),
+      uncertaintyOfRoot(uncertaintyOfRootOf(out)), inputNorm(static_cast<double>(normOf(in.values))) {
     const Index scalars = out.values.size() * out.values.element().scalars();
     withScalarType(out.values.element().precision, [&](auto zero) {
         for (Index i = 0; i < scalars; ++i) {
@@ -51,12 +66,6 @@ Pair::Pair(const ShapedArray& in, const ShapedArray& out, ErrorModel errorModel)
             largest = std::max(largest, value);
         }
     });
-}
-
-void Pair::takeAsExact(bool exact) {
-    precision = precisionOf(output, exact);
-    inputUncertainty = exact ? 0 : input.uncertainty;
-    outputUncertainty = exact ? 0 : output.uncertainty;
 }
 
 Value Pair::meanOfInput(const View& view) const {

@@ -7,7 +7,7 @@
 namespace fftcheck::diagnosis {
 
 /// Returns the precision that an output was computed in, as far as the user and its values tell.
-Precision precisionOf(const ShapedArray& output, bool isExact = false);
+Precision precisionOf(const ShapedArray& output);
 
 /// This is a transform that does not reproduce the output, and how far it is from doing so.
 struct NearMiss {
@@ -22,16 +22,14 @@ struct NearMiss {
 struct Pair {
     Pair(const ShapedArray& in, const ShapedArray& out, ErrorModel errorModel);
 
-    /// Sets the arrays' uncertainty aside, or allows for it again.
-    void takeAsExact(bool exact);
     Value meanOfInput(const View& view) const;
 
     const ShapedArray& input;
     const ShapedArray& output;
     ErrorModel model;
-    Precision precision = Precision::f32;
-    double inputUncertainty = 0;
-    double outputUncertainty = 0;
+    Precision precision;
+    /// If the output is a power, this is the uncertainty of its root. It is the larger where values lie near zero.
+    double uncertaintyOfRoot = 0;
     double inputNorm;
     /// These are the least and the largest of the output's real numbers.
     double least = HUGE_VAL;

@@ -12,6 +12,11 @@ Spectrum::Spectrum(const Array& input, Geometry geometry, Value mean, KnownSums&
     : _grid(input, geometry.in), _geometry(std::move(geometry)), _mean(mean), _shared(shared) {}
 
 std::complex<double> Spectrum::sumAt(const Shape& position) {
+    const auto isAtOrigin = [](Index index, Index length) { return index == 0 || length == 0; };
+    if (_geometry.removed == Mean::ofEachSignal &&
+        std::equal(position.begin(), position.end(), _geometry.lengths.begin(), isAtOrigin)) {
+        return 0;
+    }
     if (const auto known = _known.find(position); known != _known.end()) {
         return known->second;
     }
@@ -124,6 +129,9 @@ Array Spectrum::sums(Precision precision) const {
         throw std::logic_error("FFTW has no plan for the search");
     }
     plan.execute();
+    for (Index member = 0; _geometry.removed == Mean::ofEachSignal && member < c.batch; ++member) {
+        gathered.set(member * c.points(), 0);
+    }
     return gathered;
 }
 

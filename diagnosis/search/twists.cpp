@@ -3,9 +3,9 @@
 namespace fftcheck::diagnosis {
 namespace {
 
-std::string axesText(const Geometry& geometry) {
+std::string axesText(const Geometry& geometry, Along along = Along::transformed) {
     Strings numbers;
-    for (const std::size_t axis : geometry.axes()) {
+    for (const std::size_t axis : listOf(geometry.axesOf(along))) {
         numbers.push_back(std::to_string(axis));
     }
     const std::string last = numbers.back();
@@ -29,6 +29,9 @@ std::string remarkOnColours(const Geometry& geometry) {
                ? "Axis 2 looks like colour channels. To transform each channel of an image, name axes 0 and 1."
                : "";
 }
+
+constexpr const char* realLengthFix =
+    "Give the plan the length of the signal. For a real transform that is not the number of bins.";
 
 class TwistList {
 public:
@@ -57,7 +60,12 @@ public:
         const Index count = product(extents);
         const Shape& usual = _meant ? _meant->geometry.in.extents : input.shape;
         const bool reshaped = _geometry.in.parts == Parts::own && _geometry.in.pitch == 0 && extents != usual;
-        if (reshaped && count < input.values.size()) {
+        if (reshaped && _meant && _geometry.kind == Kind::c2r && _geometry.lengths.back() == usual.back()) {
+            add("length",
+                fmt::format("The plan's last length was {}, the number of bins, so the input was read as {}.",
+                            usual.back(), shapeText(extents)),
+                realLengthFix);
+        } else if (reshaped && count < input.values.size()) {
             add("pitch",
                 fmt::format("Only the first {} values of the input were read, as {}.", count, shapeText(extents)),
                 "Give the plan the buffer's real size, and its pitch as the last embed length.");
@@ -81,15 +89,15 @@ public:
 
     void addLengths(const View& out, const ShapedArray& output) {
         const bool asMeant = _meant && _geometry.hasAxesOf(_meant->geometry);
-        const char* fix =
-            "Give the plan the length of the signal. For a real transform that is not the number of bins.";
+        const char* fix = _geometry.kind == Kind::c2c ? "Give the plan the length of the signal." : realLengthFix;
         for (const std::size_t axis : _geometry.axes()) {
             const Index length = _geometry.lengths[axis];
             const Index extent = _geometry.in.extents[axis];
             const Index taken = _geometry.takenAlong(axis);
             if (asMeant && length != _meant->geometry.lengths[axis]) {
                 add("length",
-                    fmt::format("The plan's length was {}{}, not {}.", length,
+                    fmt::format("The plan's length{} was {}{}, not {}.",
+                                _geometry.axes().size() > 1 ? fmt::format(" along axis {}", axis) : "", length,
                                 _geometry.kind == Kind::c2r && length == extent ? ", the number of bins" : "",
                                 _meant->geometry.lengths[axis]),
                     fix);
@@ -107,6 +115,12 @@ public:
         if (out.parts == Parts::own && out.pitch == 0 && product(out.extents) < output.values.size()) {
             add("", fmt::format("The output has only zeros after its first {} values.", product(out.extents)), "");
         }
+        if (asMeant && _geometry.kind == _meant->geometry.kind && !_geometry.isHalved(_meant->geometry.halved) &&
+            _geometry.kind != Kind::c2c) {
+            add("half-spectrum",
+                fmt::format("The spectrum is halved along axis {}, not {}.", _geometry.halved, _meant->geometry.halved),
+                "cuFFT and FFTW halve the last axis, and NumPy the last that is named.");
+        }
         if (_meant && _geometry.kind != _meant->geometry.kind) {
             add("kind",
                 fmt::format("It is a {} transform, not a {} one.", kindText(_geometry.kind),
@@ -119,8 +133,11 @@ public:
         const char* conjugateFix = "Take the conjugate out. MATLAB's ' conjugates as it transposes, and .' does not.";
         const char* shiftFix =
             "Transforms keep the origin at index 0. Centre with fftshift, and undo it with ifftshift.";
-        if (_geometry.removesMean) {
-            add("mean-removed", "The input's mean was subtracted first.", "Keep the mean, which belongs in bin 0.");
+        if (_geometry.removed != Mean::none) {
+            add("mean-removed",
+                _geometry.removed == Mean::ofAll ? "The input's mean was subtracted first."
+                                                 : "Each signal's own mean was subtracted first.",
+                "Keep the mean, which belongs in bin 0.");
         }
         if (_geometry.inShift != Shift::none) {
             add("shifted", fmt::format("The input went through {}.", nameOf(_geometry.inShift)), shiftFix);
@@ -140,7 +157,9 @@ public:
             add("conjugated", "The output was conjugated.", conjugateFix);
         }
         if (_finish.outShift != Shift::none) {
-            add("shifted", fmt::format("The output went through {}.", nameOf(_finish.outShift)), shiftFix);
+            const std::string along =
+                _finish.shiftAlong == Along::transformed ? "" : " along " + axesText(_geometry, _finish.shiftAlong);
+            add("shifted", fmt::format("The output went through {}{}.", nameOf(_finish.outShift), along), shiftFix);
         }
         constexpr const char* kept[] = {"",
                                         "real part",
@@ -149,6 +168,7 @@ public:
                                         "natural logarithm of the magnitude",
                                         "base-10 logarithm of the magnitude",
                                         "natural logarithm of one plus the magnitude",
+                                        "natural logarithm of the magnitude, times 20,",
                                         "magnitude in decibels"};
         if (_finish.kept != Kept::all) {
             add(_finish.kept == Kept::realPart ? "imaginary-dropped" : "magnitude",
@@ -177,7 +197,8 @@ std::string transformSentence(const Description& found) {
     std::string along = fmt::format("of {} points", product(geometry.shape()));
     if (extents.size() > 1) {
         const bool columns = extents.size() == 2 && geometry.axes() == std::vector<std::size_t>{0};
-        along = fmt::format("along {} of {}{}", axesText(geometry), shapeText(extents),
+        along = fmt::format("along {} of {}{}", axesText(geometry),
+                            shapeText(geometry.kind == Kind::c2r ? found.out.extents : extents),
                             columns ? ", which is down the columns" : "");
     }
     return fmt::format("The output is the {} {} transform {}. It is {}.", found.finish.inverse ? "inverse" : "forward",

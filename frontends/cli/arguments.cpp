@@ -152,7 +152,6 @@ void addAffectsOptions(CLI::App& command, Arguments& a) {
     command.add_flag("--json", a.json, "Print JSON instead of text");
 }
 
-/// None of these is read from the environment, where they would be meant for an fftcheck that the program runs.
 void addDiagnoseOptions(CLI::App& command, Arguments& a) {
     command.add_option("FILES_OR_CASE", a.operands,
                        "The input's and the output's files, or one that holds both; FILE:NAME picks an array, and - is "
@@ -179,6 +178,7 @@ void addDiagnoseOptions(CLI::App& command, Arguments& a) {
     command.add_flag("--json", a.json, "Print JSON instead of text");
 }
 
+/// None of these is read from the environment, where they would be meant for an fftcheck that the program runs.
 void addWatchOptions(CLI::App& command, Arguments& a) {
     command.add_option("PROGRAM", a.operands, "After --, the program and its arguments");
     command.add_flag("--all", a.all, "Check every execution, and not only each plan's first ones and then samples");

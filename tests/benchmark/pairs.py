@@ -1,4 +1,4 @@
-"""Makes the inputs and outputs on which `diagnose` is timed with no case."""
+"""Makes the inputs and outputs on which `diagnose` is timed."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -34,11 +34,13 @@ OUTPUTS: dict[str, tuple[Callable[[Any], Any], int]] = {
 }
 
 
-def write_each(x_file: Path, y_file: Path) -> Iterator[tuple[str, int]]:
-    """Writes one pair after another, and yields its label and its exit status."""
+def write_each(x_file: Path, y_file: Path) -> Iterator[tuple[str, int, str | None]]:
+    """Writes one pair after another, and yields its label, its exit status, and its case if the output is a half spectrum."""
     for shape, dtype in ((SMALL, "float32"), (LARGE, "float32"), (LARGE, "float64")):
         x = photograph(shape, dtype)
         numpy.save(x_file, x)
         for name, (transform, status) in OUTPUTS.items():
-            numpy.save(y_file, transform(x))
-            yield f"{shape[0]}x{shape[1]} {dtype}, {name}", status
+            y = transform(x)
+            numpy.save(y_file, y)
+            case = f"r2c f{8 * x.itemsize} {shape[0]}x{shape[1]}" if y.shape != shape else None
+            yield f"{shape[0]}x{shape[1]} {dtype}, {name}", status, case

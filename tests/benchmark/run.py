@@ -138,10 +138,11 @@ class Benchmark:
         import pairs
 
         x, y = self.folder / "x.npy", self.folder / "y.npy"
-        command = [str(self.programs / "fftcheck"), "diagnose", str(x), str(y)]
-        for label, status in pairs.write_each(x, y):
-            host = self.peaks(command, status).parent
-            self.time_warm(f"diagnose, {label}, {host // MIB} MiB", command, status=status)
+        program = [str(self.programs / "fftcheck"), "diagnose", f"--input={x}", f"--output={y}"]
+        for label, status, case in pairs.write_each(x, y):
+            for words in ([], [case]) if case == LARGE else ([],):
+                peak = self.peaks(program + words, status).parent
+                self.time_warm(f"diagnose, {label}, {words}, {peak // MIB} MiB", program + words, status=status)
 
     def soak(self) -> None:
         def output_of(*command: str) -> str:

@@ -29,6 +29,16 @@ TEST_F(Diagnose, JudgesPrintedNumbersToTheirDigits) {
     EXPECT_CONTAINS(out, "to the digits that were printed");
 }
 
+TEST_F(Diagnose, TakesATypedInputAsExact) {
+    scratch.write("typed", "[0.1 0.5 0.2 0.8 0.3]");
+    scratch.write("right", "[1.9+0.j -0.4618034+0.16245985j -0.2381966-0.68819096j]");
+    scratch.write("near", "[1.9+0.j -0.4718034+0.16245985j -0.2381966-0.68819096j]");
+    expectHalfSpectrum("typed right");
+    EXPECT_EQ(run("diagnose 'r2c f64 5' --input typed --output right"), 0) << out << err;
+    EXPECT_EQ(run("diagnose 'r2c f64 5' --input typed --output near"), 2) << out;
+    EXPECT_CONTAINS(err, "If they are exact, the output is wrong");
+}
+
 TEST_F(Diagnose, ReadsPipes) {
     expectHalfSpectrum("x - < y");
     shell("mkfifo pipe; cat y > pipe &");
@@ -36,13 +46,14 @@ TEST_F(Diagnose, ReadsPipes) {
 }
 
 TEST_F(Diagnose, FindsBothArraysInOneText) {
-    for (const char* log : {">> x = [1 5 2 8 3]\nx =\n\n  1  5  2  8  3\n\n>> X = fft(x); X = X(1:3)\nX =\n\n 19.0000 "
-                            "+ 0.0000i  -4.6180 + 1.6246i  -2.3820 - 6.8819i\n",
-                            ">>> a\narray([1, 5, 2,\n 8, 3],\n dtype=int32)\n>>> print(np.fft.rfft(a))\n[19.+0.j "
-                            "-4.61803+1.6246j -2.38197-6.88191j]\n",
-                            "N = 5\nOutput:\n(19, 0)\n(-4.61803, 1.62460)\n(-2.38197, -6.88191)\nInput:\n1 5 2 8 3\n",
-                            "in[0] = 1\nout[0] = (19, 0)\nin[1] = 5\nout[1] = (-4.61803, 1.62460)\nin[2] = 2\nout[2] = "
-                            "(-2.38197, -6.88191)\nin[3] = 8\nin[4] = 3\n"}) {
+    for (const char* log :
+         {">> x = [1 5 2 8 3]\nx =\n\n  1  5  2  8  3\n\n>> X = fft(x); X = X(1:3)\nX =\n\n 19.0000 "
+          "+ 0.0000i  -4.6180 + 1.6246i  -2.3820 - 6.8819i\n",
+          ">>> a\narray([1, 5, 2,\n 8, 3],\n dtype=int32)\n>>> print(np.fft.rfft(a))\n[19.+0.j "
+          "-4.61803+1.6246j -2.38197-6.88191j]\n",
+          "FFT of 5 points\nN = 5\nOutput:\n(19, 0)\n(-4.61803, 1.62460)\n(-2.38197, -6.88191)\nInput:\n1 5 2 8 3\n",
+          "in[0] = 1\nout[0] = (19, 0)\nin[1] = 5\nout[1] = (-4.61803, 1.62460)\nin[2] = 2\nout[2] = "
+          "(-2.38197, -6.88191)\nin[3] = 8\nin[4] = 3\n"}) {
         scratch.write("log", log);
         expectHalfSpectrum("- < log");
     }
@@ -57,16 +68,16 @@ TEST_F(Diagnose, PicksColumnsOfATable) {
     EXPECT_EQ(run("diagnose both.csv"), 0) << out << err;
     EXPECT_CONTAINS(out, "The input is 'Volts'. The output is 'Re,Im'.");
     EXPECT_EQ(run("diagnose 'c2c f64 4' --input both.csv:Volts --output both.csv:Re,Im"), 0) << out << err;
-    EXPECT_EQ(run("diagnose 'c2c f64 4' --input both.csv:Re,Im --output both.csv"), 1) << out << err;
+    EXPECT_EQ(run("diagnose 'c2c f64 4' --input both.csv:Volts --output both.csv:Im,Re"), 1) << out << err;
     scratch.write("timed.csv", "Time (s),value\n0.0,1\n0.1,5\n0.2,2\n0.3,8\n0.4,3\n");
     expectHalfSpectrum("timed.csv y");
 }
 
 TEST_F(Diagnose, NamesAFactorThatIsNoNorm) {
-    scratch.write("amplitudes", "7.600000 1.958185 2.912990");
+    scratch.write("amplitudes", "7.600000 1.958185 2.912990 2.912990 1.958185");
     EXPECT_EQ(run("diagnose x amplitudes"), 1);
     EXPECT_CONTAINS(out, "Cause: scale");
-    EXPECT_CONTAINS(out, "np.abs(np.fft.rfft(x)) times 0.");
+    EXPECT_CONTAINS(out, "np.abs(np.fft.fft(x)) times 0.");
     EXPECT_CONTAINS(out, "which is 2/N");
 }
 

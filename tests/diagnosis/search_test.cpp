@@ -78,9 +78,9 @@ Tensor asPlanes(const Tensor& t) {
 struct DrawnProgram {
     explicit DrawnProgram(std::uint64_t seed) : random(seed) {
         const Strings all{
-            "pad",        "cut",          "column-major input", "column-major output", "input planes", "output planes",
-            "flat input", "output pitch", "conjugate input",    "conjugate output",    "shift input",  "shift output",
-            "mean",       "keep",         "input pitch"};
+            "pad",        "cut",          "column-major input", "column-major output", "input planes",  "output planes",
+            "flat input", "output pitch", "conjugate input",    "conjugate output",    "shift input",   "shift output",
+            "mean",       "keep",         "input pitch",        "mean of each",        "shift all axes"};
         for (Index count = below(3); count > 0; --count) {
             changes.push_back(all[below(static_cast<Index>(all.size()))]);
         }
@@ -112,9 +112,9 @@ struct DrawnProgram {
         const auto draw = [&] { return static_cast<float>(below(2001) - 900) / 128; };
         return mapped(Values(count), [&](Value /*zero*/) { return Value{draw(), complex ? draw() : 0}; });
     }
-    Tensor shifted(Tensor t) {
+    Tensor shifted(Tensor t, const std::vector<std::size_t>& along) {
         const Index extra = below(2);
-        for (const std::size_t axis : axes) {
+        for (const std::size_t axis : along) {
             t = alongAxis(t, axis, [&](Values line) {
                 std::rotate(line.begin(), line.begin() + (static_cast<Index>(line.size()) + extra) / 2, line.end());
                 return line;
@@ -127,7 +127,16 @@ struct DrawnProgram {
         Tensor t = x;
         const Value mean = std::accumulate(t.values.begin(), t.values.end(), Value()) / Value(t.values.size());
         t.values = mapped(t.values, [&](Value v) { return v - (has("mean") ? mean : 0); });
-        t = has("shift input") ? shifted(t) : t;
+        if (has("mean of each") && !has("pad") && !has("cut") && !t.complex) {
+            Tensor means = t;
+            for (const std::size_t axis : axes) {
+                means = alongAxis(means, axis, [](const Values& line) {
+                    return Values(line.size(), std::accumulate(line.begin(), line.end(), Value()) / Value(line.size()));
+                });
+            }
+            std::transform(t.values.begin(), t.values.end(), means.values.begin(), t.values.begin(), std::minus<>());
+        }
+        t = has("shift input") ? shifted(t, axes) : t;
         t.values = mapped(t.values, [&](Value v) { return has("conjugate input") ? std::conj(v) : v; });
         return alongAxis(t, axes.back(), [&](Values line) {
             line.resize(line.size() + (has("pad") ? 3 : 0) - (has("cut") ? 1 : 0));
@@ -159,7 +168,10 @@ struct DrawnProgram {
 
     Tensor finished(Tensor t) {
         t.values = mapped(t.values, [&](Value v) { return has("conjugate output") ? std::conj(v) : v; });
-        t = has("shift output") ? shifted(t) : t;
+        t = has("shift output") ? shifted(t, axes) : t;
+        std::vector<std::size_t> all(t.shape.size());
+        std::iota(all.begin(), all.end(), 0);
+        t = has("shift all axes") && !has("shift output") ? shifted(t, all) : t;
         if (has("keep")) {
             const Index which = below(6);
             t.complex = false;
@@ -206,12 +218,14 @@ TEST(Search, NamesNoTransformForUnrelatedDataOrForOneWrongValue) {
     for (std::uint64_t seed = 0; seed < 2000 / oneDrawIn; ++seed) {
         DrawnProgram program(seed);
         if (seed % 4 == 0) {
-            program.y.values[0] += 1;
+            // Adding one to the logarithm of a zero would leave it right.
+            program.y.values[0] = std::min(std::abs(program.y.values[0]), 1e6L) + 1;
         } else {
             program.y.values = program.noise(product(program.y.shape), program.y.complex);
         }
         const auto found = identify(program.x, program.y, Precision::f32);
-        ASSERT_TRUE(!found.correct && found.transforms.empty() && found.cause.empty()) << "seed " << seed;
+        EXPECT_TRUE(!found.correct && found.transforms.empty() && found.cause.empty())
+            << "seed " << seed << ", " << join(program.changes, " and ") << ": " << diagnosis::answerText(found);
     }
 }
 

@@ -111,6 +111,9 @@ class Files(unittest.TestCase):
             Path(file).write_bytes(b"\xef\xbb\xbf" + Path(file).read_bytes().replace(b"\n", b"\r\n"))
             self.expect_transform("np.fft.fft2(x)", file)
         write_storage("ccs.yml", src=x, dst=cv2.dft(x))
+        self.assertIn("CCS", self.expect_transform("np.fft.rfft2(x)", "ccs.yml"))
+        Path("lists.json").write_text(json.dumps({"x": list(X[0].round(4)), "y": list(abs(np.fft.fft(X[0])).round(4))}))
+        self.expect_transform("np.abs(np.fft.fft(x))", "lists.json")
         self.assertEqual(
             self.answer("r2c f32 6x10", "--input=ccs.yml", "--output=ccs.yml", status=1)["cause"], "ccs-packing"
         )
@@ -147,6 +150,36 @@ class Files(unittest.TestCase):
                 self.assertIn(manner, self.answer(name, "y.npy", "--axes=0,1")["explanation"])
                 np.save("y.npy", y * DRAW.uniform(0.5, 1.5, y.shape))
                 self.assertEqual(self.answer(name, "y.npy", status=1)["transforms"], [])
+
+    def test_tells_a_norm_of_256_from_a_division_by_255(self):
+        cv2.imwrite("a.png", cv2.resize(PHOTO, (256, 256)))
+        for grey in (cv2.imread("a.png", cv2.IMREAD_GRAYSCALE), np.asarray(Image.open("a.png").convert("L"))):
+            np.save("y.npy", np.fft.rfft2(grey / 255))
+            self.answer("r2c f64 256x256", "--input=a.png", "--output=y.npy")
+            np.save("y.npy", np.fft.rfft2(grey, norm="ortho"))
+            self.assertEqual(
+                self.answer("r2c f64 256x256", "--input=a.png", "--output=y.npy", status=1)["cause"], "scale"
+            )
+
+    def test_passes_no_verdict_on_levels_that_are_too_coarse(self):
+        for levels in (PHOTO // 32, 200 + PHOTO // 128):
+            cv2.imwrite("a.png", levels)
+            np.save("y.npy", np.fft.fft2(cv2.imread("a.png", cv2.IMREAD_GRAYSCALE)))
+            self.expect_refusal("too few digits", "c2c f64 41x56", "--input=a.png", "--output=y.npy")
+
+    def test_allows_for_the_digits_of_a_power_near_zero(self):
+        tones = np.sin(np.arange(64) * np.pi / 8) + 1e-3 * DRAW.normal(size=64)
+        np.save("x.npy", tones)
+        np.savetxt("y.txt", abs(np.fft.rfft(tones)) ** 2, fmt="%.4f")
+        self.expect_transform("np.abs(np.fft.rfft(x)) ** 2", "x.npy", "y.txt")
+
+    def test_tests_the_checksums(self):
+        for name in ("compressed.npz", "v7.mat"):
+            CONTAINERS[name](name, x=X, y=np.fft.fft2(X))
+            contents = Path(name).read_bytes()
+            for place in range(250, 450, 10):
+                Path(name).write_bytes(contents[:place] + bytes([contents[place] ^ 4]) + contents[place + 1 :])
+                self.expect_refusal(name, name)
 
     def test_takes_an_image_as_the_output(self):
         spectrum = np.fft.rfft2(PHOTO[:, :, 0] * 0.9)

@@ -32,7 +32,15 @@ class Package(unittest.TestCase):
 class Diagnose(unittest.TestCase):
     def test_names_a_transform_that_numpy_repeats(self):
         x = noise(6, 10)
-        for y in (np.fft.rfft2(x), np.abs(np.fft.fftshift(np.fft.fft2(x))), np.fft.ifft(x, n=16, axis=0).conj()):
+        for y in (
+            np.fft.rfft2(x),
+            20 * np.log(abs(np.fft.fftshift(np.fft.fft2(x)))),
+            np.fft.ifft(x, n=16, axis=0).conj(),
+            np.fft.fft2(x.T),
+            np.fft.fftshift(np.fft.fft(x)),
+            np.fft.fftshift(np.fft.fft2(x), axes=1),
+            np.fft.rfft(x - x.mean(axis=1, keepdims=True)),
+        ):
             found = fftcheck.diagnose(x, y)
             self.assertTrue(found)
             np.testing.assert_allclose(eval(found.transforms[0].numpy), y, atol=1e-12)
@@ -110,6 +118,11 @@ class AssertIsFft(unittest.TestCase):
         fftcheck.assert_is_fft(single, x)
         self.expect_failure("precision", single.astype(np.complex128), x)
         fftcheck.assert_is_fft(single.astype(np.complex128), x, precision="f32")
+
+    def test_allows_what_numpy_allows_of_a_real_inverse(self):
+        not_hermitian = noise(6, 10, complex_values=True)
+        fftcheck.assert_is_fft(np.fft.irfft2(not_hermitian), not_hermitian, inverse=True)
+        self.expect_failure("compared with", np.fft.irfft2(not_hermitian) * 1.001, not_hermitian, inverse=True)
 
     def test_takes_tiny_and_plain_data(self):
         for x in (np.zeros(8), np.ones((3, 1)), np.array([2.5]), np.arange(2), np.eye(4, dtype=bool)):

@@ -3,7 +3,10 @@
 #include "diagnosis/files/stored_array.hpp"
 
 #include <matio.h>
+#include <zlib.h>
 
+#include <array>
+#include <fstream>
 #include <map>
 
 namespace fftcheck::diagnosis {
@@ -15,7 +18,8 @@ using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 /// matio tells of most damage only in its log, and then goes on.
 std::string firstComplaint;
 
-void noteComplaint(int level, char* message) {
+/// Only later releases of matio make the message const.
+template <class Character> void noteComplaint(int level, Character* message) {
     if (firstComplaint.empty() && level <= MATIO_LOG_LEVEL_WARNING) {
         firstComplaint = message;
     }
@@ -48,6 +52,35 @@ std::optional<BinaryForm> formOf(const matvar_t& variable) {
                       true, shape};
 }
 
+/// matio stops unpacking a variable once it has the values, and so never meets the checksum. This reads the file's
+/// element of that number to its end, if it is compressed.
+void requireSoundElement(const std::string& path, std::size_t number) {
+    constexpr Index headerBytes = 128;
+    constexpr std::uint32_t compressed = MAT_T_COMPRESSED;
+    std::ifstream file(path, std::ios::binary);
+    const bool swaps = file.seekg(headerBytes - 1).get() == 'I';
+    std::array<std::uint32_t, 2> tag{};
+    for (std::size_t i = 0; i <= number; ++i) {
+        require(file.seekg(tag[1], std::ios::cur).read(reinterpret_cast<char*>(tag.data()), sizeof tag).good());
+        tag = swaps ? std::array{__builtin_bswap32(tag[0]), __builtin_bswap32(tag[1])} : tag;
+    }
+    if (tag[0] != compressed) {
+        return;
+    }
+    Bytes packed(tag[1]);
+    require(file.read(reinterpret_cast<char*>(packed.data()), packed.size()).good());
+    z_stream stream{reinterpret_cast<Bytef*>(packed.data()), tag[1]};
+    std::vector<Bytef> unused(1 << 16);
+    int status = inflateInit(&stream);
+    while (status == Z_OK) {
+        stream.next_out = unused.data();
+        stream.avail_out = static_cast<uInt>(unused.size());
+        status = inflate(&stream, Z_NO_FLUSH);
+    }
+    inflateEnd(&stream);
+    require(status == Z_STREAM_END);
+}
+
 ShapedArray readVariable(const MatFile& file, const std::string& name, const std::optional<BinaryForm>& form) {
     if (!form) {
         throw BadInput("is not a full array of numbers: expected no structure, cell array, string or sparse matrix");
@@ -72,13 +105,18 @@ void fftcheckListArrays(const std::string& path, fftcheck::diagnosis::StoredArra
     const MatFile file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
     require(file != nullptr);
     bool knowsAClass = false;
-    while (const Variable variable{Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
+    for (std::size_t number = 0; const Variable variable{Mat_VarReadNextInfo(file.get()), Mat_VarFree}; ++number) {
         if (variable->name != nullptr && *variable->name != '\0') {
             const std::string name = variable->name;
             knowsAClass = knowsAClass || variable->class_type != MAT_C_EMPTY;
             const auto form = formOf(*variable);
-            arrays.push_back(
-                {name, form ? form->shape : fftcheck::Shape(), [=] { return readVariable(file, name, form); }});
+            arrays.push_back({name, form ? form->shape : fftcheck::Shape(), [=] {
+                                  ShapedArray array = readVariable(file, name, form);
+                                  if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) {
+                                      requireSoundElement(path, number);
+                                  }
+                                  return array;
+                              }});
         }
     }
     require(!arrays.empty());

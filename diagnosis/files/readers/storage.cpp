@@ -1,7 +1,8 @@
 #include "core/support/text_file.hpp"
 #include "diagnosis/files/binary_values.hpp"
-#include "diagnosis/files/stored_array.hpp"
+#include "diagnosis/files/printed_text.hpp"
 
+#include <fmt/format.h>
 #include <opencv2/core.hpp>
 
 #include <filesystem>
@@ -47,15 +48,8 @@ Shape shapeOf(const cv::FileNode& node) {
 ShapedArray readList(const cv::FileNode& node) {
     std::vector<double> numbers;
     node >> numbers;
-    // A list does not say which type it was written from. Nine digits are enough for a float.
-    const auto wasFloat = [](double number) {
-        return std::abs(static_cast<float>(number) - number) <= 5e-9 * std::abs(number);
-    };
-    ShapedArray array = decodedValues({'f', sizeof(double), false, false, shapeOf(node)}, numbers.data());
-    if (std::all_of(numbers.begin(), numbers.end(), wasFloat)) {
-        array.values = array.values.converted(Precision::f32);
-    }
-    return array;
+    // A list does not say which type it was written from, so its digits must tell.
+    return listPrintedArrays(fmt::format("{}", fmt::join(numbers, "\n"))).front().read();
 }
 
 ShapedArray readNode(const cv::FileNode& node) {

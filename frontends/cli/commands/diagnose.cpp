@@ -41,8 +41,7 @@ diagnosis::Question questionOf(const Arguments& a, bool hasCase) {
     }
     if (hasCase) {
         const Case c = onlyCaseOf(a);
-        diagnosis::limitOnAnyData(question.model,
-                                  c); // This refuses a case that is no transform, before any file is read.
+        diagnosis::requireTransform(c);
         question.meant = c;
     } else if (namesCall) {
         question.meant = diagnosis::NumPyCall{
@@ -52,12 +51,18 @@ diagnosis::Question questionOf(const Arguments& a, bool hasCase) {
     return question;
 }
 
+bool isCaseText(const std::string& word) {
+    const Strings parts = words(word);
+    return parts.size() > 1 && findNamed<Kind>(parts[0]);
+}
+
 /// Returns the input's and the output's FILE or FILE:NAME.
 std::pair<std::string, std::string> sourcesOf(const Arguments& a) {
     if (!a.input.empty() && !a.output.empty()) {
         return {a.input, a.output};
     }
-    const bool oneFile = a.operands.size() == 1 && diagnosis::sourceOf(a.operands[0]).name.empty();
+    const bool oneFile =
+        a.operands.size() == 1 && diagnosis::sourceOf(a.operands[0]).name.empty() && !isCaseText(a.operands[0]);
     if ((a.operands.size() != 2 && !oneFile) || !a.input.empty() || !a.output.empty()) {
         throw BadInput("expected two files, as in 'diagnose X Y', one file that holds both, or a case with both "
                        "--input X and --output Y");
