@@ -44,6 +44,7 @@ bool sortByIndexColumn(std::vector<Row>& rows, const Strings& names) {
         return false;
     }
     std::vector<double> indices;
+    indices.reserve(rows.size());
     for (const Row& row : rows) {
         indices.push_back(row[0].likeIndex ? row[0].real.value : -1);
     }

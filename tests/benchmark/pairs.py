@@ -35,7 +35,7 @@ OUTPUTS: dict[str, tuple[Callable[[Any], Any], int]] = {
 
 
 def write_each(x_file: Path, y_file: Path) -> Iterator[tuple[str, int, str | None]]:
-    """Writes one pair after another, and yields its label, its exit status, and its case if the output is a half spectrum."""
+    """Writes each pair in turn, and yields its label, its exit status, and the case of a half spectrum."""
     for shape, dtype in ((SMALL, "float32"), (LARGE, "float32"), (LARGE, "float64")):
         x = photograph(shape, dtype)
         numpy.save(x_file, x)

@@ -29,7 +29,7 @@ def write_storage(name, **arrays):
 
 
 def write_matlab_73(name, **arrays):
-    """MATLAB marks a class's name as null-terminated, and hdf5storage as padded, which matio cannot read."""
+    """MATLAB marks a class's name as null-terminated, and hdf5storage as padded, which older matio cannot read."""
     hdf5storage.savemat(name, arrays, truncate_existing=True)
     with h5py.File(name, "r+") as file:
         for key in arrays:
@@ -194,10 +194,14 @@ class Files(unittest.TestCase):
             self.expect_refusal(saying, name, name)
         scipy.io.wavfile.write("a.wav", 8000, X[0])
         self.expect_refusal("WAV", "a.wav", "a.wav")
-        hdf5storage.savemat("a.mat", {"x": X, "y": X})
-        self.expect_refusal("hdf5storage", "a.mat")
         write_storage("a.yml.gz", x=X)
         self.expect_refusal("gzip", "a.yml.gz")
+
+    def test_reads_or_names_what_hdf5storage_writes(self):
+        """Which it does depends on the release of matio."""
+        hdf5storage.savemat("a.mat", {"x": X, "y": np.fft.fft2(X)})
+        done = self.run_command("a.mat")
+        self.assertIn({0: b"np.fft.fft2(x)", 2: b"hdf5storage"}[done.returncode], done.stdout + done.stderr)
 
     def test_refuses_to_unpack_too_much(self):
         np.savez_compressed("huge.npz", x=np.zeros(2**28 + 1, np.uint8), y=X)
