@@ -1,5 +1,6 @@
 #include "diagnosis/files/data_file.hpp"
 
+#include "core/numerics/deviation.hpp"
 #include "diagnosis/arrays.hpp"
 #include "diagnosis/files/choosing.hpp"
 #include "diagnosis/files/formats.hpp"
@@ -86,6 +87,13 @@ ChosenArray DataFiles::read(const ArraySource& source, const Choice& choice, con
     }
     if (array.isImage() && choice.role == Role::output) {
         array.uncertainty += uncertaintyOfLevels(array.values);
+    }
+    // Small whole numbers are mostly exact, but nobody types a spectrum of large ones.
+    constexpr double leastRounded = 50;
+    if (array.origin == Origin::printed && array.uncertainty == 0 && choice.role == Role::output &&
+        rmsOf(array.values) >= leastRounded) {
+        array.uncertainty =
+            0.5 * std::sqrt(static_cast<double>(array.values.element().scalars())) / rmsOf(array.values);
     }
     return {std::move(array), source.name.empty() ? stored.name : ""};
 }

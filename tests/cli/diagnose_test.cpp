@@ -39,6 +39,14 @@ TEST_F(Diagnose, TakesATypedInputAsExact) {
     EXPECT_CONTAINS(err, "If they are exact, the output is wrong");
 }
 
+TEST_F(Diagnose, AllowsForAnOutputThatWasPrintedWithNoDecimals) {
+    scratch.write("large", "100 500 200 800 300");
+    scratch.write("whole", "(1900, 0) (-462, 162) (-238, -688)");
+    EXPECT_EQ(run("diagnose 'r2c f64 5' --input large --output whole"), 0) << out << err;
+    scratch.write("whole", "(1900, 0) (-465, 162) (-238, -688)");
+    EXPECT_EQ(run("diagnose 'r2c f64 5' --input large --output whole"), 1) << out << err;
+}
+
 TEST_F(Diagnose, ReadsPipes) {
     expectHalfSpectrum("x - < y");
     shell("mkfifo pipe; cat y > pipe &");

@@ -16,8 +16,8 @@ template <class Call> auto withOpenCvErrors(const Call& call) {
         return call();
     } catch (const cv::Exception& error) {
         // A parser's error has its line and its reason where other errors have their function's name.
-        throw BadInput("cannot be read by cv::FileStorage: " +
-                       excerpt(error.code == cv::Error::StsParseError ? error.func + " " + error.err : error.err, 200));
+        const bool hasLine = error.func.find("): ") != std::string::npos;
+        throw BadInput("cannot be read by cv::FileStorage: " + excerpt(hasLine ? error.func : error.err, 200));
     }
 }
 
