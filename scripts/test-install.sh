@@ -15,7 +15,7 @@ mv first "$prefix"
 
 # Nothing may still lead back to the build or the cache, whose libraries a runner will not have.
 libraries=$(ldd "$prefix"/bin/* "$prefix"/lib/*.so "$prefix"/lib/fftcheck/{fftcheck-worker,*.so})
-if grep -E 'lib(fmt|toml|fftw|fftcheck)\S* =>' <<<"$libraries" | grep -vF "$prefix" || grep -F "$build" <<<"$libraries"; then
+if grep -E 'lib(fmt|toml|fftw|fftcheck|matio|hdf5|minizip|turbojpeg)\S* =>' <<<"$libraries" | grep -vF "$prefix" || grep -F "$build" <<<"$libraries"; then
   die "the installed tree uses the libraries above from outside itself"
 fi
 

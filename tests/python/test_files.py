@@ -203,7 +203,10 @@ class Files(unittest.TestCase):
         done = self.run_command("a.mat")
         self.assertIn({0: b"np.fft.fft2(x)", 2: b"hdf5storage"}[done.returncode], done.stdout + done.stderr)
 
-    def test_refuses_to_unpack_too_much(self):
+    def test_refuses_what_is_too_large_or_too_deep(self):
+        for start, level in (("%YAML:1.0\nx: ", "["), ('{"x": ', "["), ('<?xml version="1.0"?>\n', "<a>")):
+            Path("deep").write_text(start + level * 100_000)
+            self.expect_refusal("nested", "deep")
         np.savez_compressed("huge.npz", x=np.zeros(2**28 + 1, np.uint8), y=X)
         self.expect_refusal("too large to unpack", "huge.npz")
 

@@ -21,6 +21,21 @@ template <class Call> auto withOpenCvErrors(const Call& call) {
     }
 }
 
+/// OpenCV's parsers recurse without a limit, and would run out of stack.
+void requireShallow(std::string_view text) {
+    constexpr Index deepest = 100;
+    Index depth = 0;
+    for (; !text.empty(); text.remove_prefix(1)) {
+        const char c = text[0];
+        depth += c == ']' || c == '}' || (c == '<' && startsWith(text, "</"))    ? -1
+                 : c == '[' || c == '{' || (c == '<' && !startsWith(text, "<!")) ? 1
+                                                                                 : 0;
+        if (depth > deepest) {
+            throw BadInput(fmt::format("is nested over {} deep", deepest));
+        }
+    }
+}
+
 /// Returns the shape of a matrix without its channels, or of a list of numbers. It is empty for anything else.
 Shape shapeOf(const cv::FileNode& node) {
     if (node.isSeq()) {
@@ -85,10 +100,11 @@ void fftcheckListArrays(const std::string& path, fftcheck::diagnosis::StoredArra
     if (std::filesystem::file_size(path) > mostBytes) {
         throw fftcheck::BadInput("is too large: expected at most 1 GiB for cv::FileStorage");
     }
+    const std::string text = fftcheck::readTextFile(path);
+    requireShallow(text);
     withOpenCvErrors([&] {
         // From memory, OpenCV reads no options from the file's name.
-        const auto storage = std::make_shared<cv::FileStorage>(fftcheck::readTextFile(path),
-                                                               cv::FileStorage::READ | cv::FileStorage::MEMORY);
+        const auto storage = std::make_shared<cv::FileStorage>(text, cv::FileStorage::READ | cv::FileStorage::MEMORY);
         for (const cv::FileNode& node : storage->root()) {
             arrays.push_back({node.name(), shapeOf(node),
                               [storage, node] { return withOpenCvErrors([&] { return readNode(node); }); }});
