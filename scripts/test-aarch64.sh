@@ -10,9 +10,15 @@ provide_packages cmake ninja-build ccache g++-aarch64-linux-gnu qemu-user
 sysroot=$cache/aarch64/root
 build=$cache/aarch64/build
 libraries=$sysroot/usr/lib/aarch64-linux-gnu
-if [[ ! -e $sysroot/complete ]]; then
-  unpack_with_dependencies "$sysroot" arm64 libfftw3-dev libgtest-dev libgmock-dev librapidcheck-dev libcli11-dev \
-    nlohmann-json3-dev libtomlplusplus-dev libfmt-dev libpng-dev
+packages=(libfftw3-dev libgtest-dev libgmock-dev librapidcheck-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev
+  libfmt-dev libpng-dev)
+if ! grep -qsxF "${packages[*]}" "$sysroot/complete"; then
+  rm -rf "$sysroot"
+  unpack_with_dependencies "$sysroot" arm64 "${packages[@]}"
+  # Some releases keep zlib in /lib, and link to it by an absolute path.
+  if [[ -d $sysroot/lib ]]; then cp -a "$sysroot/lib/." "$sysroot/usr/lib"; fi
+  ln -sf libz.so.1 "$libraries/libz.so"
+  echo "${packages[*]}" >"$sysroot/complete"
 fi
 
 read -ra options <<<"${FFTCHECK_CMAKE_ARGS:-}"
