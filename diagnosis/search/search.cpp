@@ -2,6 +2,7 @@
 
 #include "diagnosis/search/candidates.hpp"
 
+#include <array>
 #include <utility>
 
 namespace fftcheck::diagnosis {
@@ -47,7 +48,10 @@ std::vector<Fit> searchTransforms(const Pair& pair, const std::optional<Descript
     const bool takesFirst = pair.input.values.size() >= parallelThreshold;
     std::vector<Frame> frames = framesBetween(pair.input, pair.output, meant);
     std::stable_sort(frames.begin(), frames.end(), [](const Frame& a, const Frame& b) { return a.cost < b.cost; });
-    const std::vector<PricedFinish> finishes = allFinishes(meant);
+    std::array<std::vector<PricedFinish>, mostTwists + 1> finishesByTwists;
+    for (const PricedFinish& finish : allFinishes(meant)) {
+        finishesByTwists[finish.cost / twist].push_back(finish);
+    }
     std::vector<std::unique_ptr<Fitter>> fitters(frames.size());
     for (int twists = 0; twists <= mostTwists; ++twists) {
         std::vector<Candidate> candidates;
@@ -56,11 +60,13 @@ std::vector<Fit> searchTransforms(const Pair& pair, const std::optional<Descript
             if (!fitters[i]) {
                 fitters[i] = std::make_unique<Fitter>(pair, geometry, out);
             }
-            for (const auto& [finish, finishCost] : finishes) {
-                if (frameCost / twist + finishCost / twist == twists && fitters[i]->admits(finish) &&
-                    fitters[i]->mayFit(finish)) {
+            for (const auto& [finish, finishCost] : finishesByTwists[twists - frameCost / twist]) {
+                if (fitters[i]->admits(finish) && fitters[i]->mayFit(finish)) {
                     candidates.push_back({frameCost + finishCost, fitters[i].get(), finish});
                 }
+            }
+            if (twists == mostTwists && (candidates.empty() || candidates.back().fitter != fitters[i].get())) {
+                fitters[i].reset(); // Most frames are of the last round, and the next can then reuse this one's memory.
             }
             if (auto fits = takesFirst ? cheapestFits(std::exchange(candidates, {})) : std::vector<Fit>();
                 !fits.empty()) {
