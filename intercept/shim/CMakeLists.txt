@@ -4,6 +4,8 @@ fftcheck_library(shim FOLDERS . USES core)
 add_library(fftcheck_preload_options INTERFACE)
 target_link_libraries(fftcheck_preload_options INTERFACE fftcheck_options Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(fftcheck_preload_options INTERFACE -O2 -foptimize-sibling-calls -fno-sanitize=all)
+# It is loaded at start-up, so its thread-local variables need no call to find them.
+target_compile_options(fftcheck_preload_options INTERFACE -ftls-model=initial-exec -fno-plt)
 target_link_options(fftcheck_preload_options INTERFACE -static-libstdc++ -static-libgcc -fno-sanitize=all
   LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
 

@@ -82,8 +82,9 @@ template <class Change> auto changing(Change change) {
         noteFailure(call);
         if (call.status == 0) {
             const LockedSingleton<PlanRegistry> registry;
-            change(registry->planOf(call));
-            ++registry->planOf(call).uses;
+            Plan& plan = registry->planOf(call);
+            change(plan);
+            ++plan.uses;
         }
     };
 }
@@ -110,9 +111,10 @@ void notePlanning(const Call& call, const PlanRequest& request) {
     }
     const std::shared_ptr<void> state = onPlanned();
     const LockedSingleton<PlanRegistry> registry;
-    registry->planOf(call).created = true;
-    registry->planOf(call).request = event.plan;
-    registry->planOf(call).state = state;
+    Plan& plan = registry->planOf(call);
+    plan.created = true;
+    plan.request = event.plan;
+    plan.state = state;
 }
 
 template <class... Arguments>
@@ -290,7 +292,7 @@ ON_DESCRIPTORS(cufftXtExecDescriptorD2Z)
 ON_DESCRIPTORS(cufftXtExecDescriptorZ2D)
 
 INTERPOSER cufftCreate(int* p) {
-    return relay(HERE(noHandle), p, changing([](Plan& plan) { plan = {true}; }), p);
+    return relay(HERE(noHandle), p, changing([](Plan& plan) { plan = {plan.library, true}; }), p);
 }
 INTERPOSER cufftDestroy(int p) {
     const Site site = HERE(p);

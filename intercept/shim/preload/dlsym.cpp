@@ -27,12 +27,12 @@ struct Binding {
 };
 
 constexpr std::size_t mostBindings = 256;
-struct Bindings {
-    std::array<Binding, mostBindings> all;
-};
+/// Each is set once, before its entry point is given out. So it is read without a lock.
+std::array<Binding, mostBindings> bindings;
+struct BindingWriter {};
 
 [[gnu::noinline]] AnyFunction selectBinding(std::size_t slot) {
-    const Binding binding = LockedSingleton<Bindings>()->all[slot];
+    const Binding& binding = bindings[slot];
     overrideNextLookup(binding.real);
     return binding.interposer;
 }
@@ -46,11 +46,13 @@ template <std::size_t... Slots> void* entryPoint(std::size_t slot, std::index_se
 
 /// Returns the entry point for a real function. If none is left, the interposer has to find the function by itself.
 void* entryPointFor(RealFunction real, void* interposer) {
-    const LockedSingleton<Bindings> bindings;
+    const LockedSingleton<BindingWriter> oneWriterAtATime;
     for (std::size_t slot = 0; slot < mostBindings; ++slot) {
-        if (Binding& binding = bindings->all[slot];
-            binding.interposer == nullptr || binding.real.address == real.address) {
+        Binding& binding = bindings[slot];
+        if (binding.interposer == nullptr) {
             binding = {real, reinterpret_cast<AnyFunction>(interposer)};
+        }
+        if (binding.real.address == real.address && binding.interposer == reinterpret_cast<AnyFunction>(interposer)) {
             return entryPoint(slot, std::make_index_sequence<mostBindings>());
         }
     }
@@ -82,7 +84,7 @@ void redirectImport(const ElfObject& object, const Import& import, void* scope) 
     }
     if (real != nullptr || (bound == interposer && import.isOptional)) {
         void* function = real != nullptr ? entryPointFor(functionAt(real, import.name), interposer) : nullptr;
-        const LockedSingleton<Bindings> oneWriterAtATime;
+        const LockedSingleton<BindingWriter> oneWriterAtATime;
         object.redirect(import, function);
     }
 }

@@ -2,7 +2,9 @@
 
 #include <pthread.h>
 
+#include <cstddef>
 #include <mutex>
+#include <new>
 
 namespace fftcheck::shim {
 
@@ -28,7 +30,8 @@ private:
         State state;
     };
     static Guarded& guarded() {
-        static auto* const kept = new Guarded;
+        alignas(Guarded) static std::byte storage[sizeof(Guarded)];
+        static auto* const kept = new (storage) Guarded;
         return *kept;
     }
 

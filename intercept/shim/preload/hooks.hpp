@@ -22,6 +22,8 @@ struct Call {
 
 /// What the program has done so far with one cufftHandle.
 struct Plan {
+    /// As in a Call.
+    const void* library = nullptr;
     /// The library made this handle. Otherwise the program has only passed it in.
     bool created = false;
     PlanRequest request;

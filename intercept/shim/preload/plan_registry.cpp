@@ -1,5 +1,6 @@
 #include "intercept/shim/preload/plan_registry.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace fftcheck::shim {
@@ -23,36 +24,51 @@ bool isShuffled(const void* descriptor) {
     return start.subFormat == inPlaceShuffled || start.subFormat == inputShuffled1d;
 }
 
+Event eventOf(Event::Type type, const Call& call, const Plan& plan) {
+    Event event{type, {}, call.status, plan.request, plan.distribution, plan.gpus};
+    std::string_view(call.name).copy(event.call, sizeof event.call - 1);
+    return event;
+}
+
 } // namespace
+
+PlanRegistry::Plans::iterator PlanRegistry::find(const Call& call) {
+    auto known = _plans.find(call.handle);
+    if (known == _plans.end() || known->second.library == call.library) {
+        return known;
+    }
+    const auto [first, end] = _plans.equal_range(call.handle);
+    known = std::find_if(first, end, [&](const auto& entry) { return entry.second.library == call.library; });
+    return known != end ? known : _plans.end();
+}
+
+Plan& PlanRegistry::planOf(const Call& call) {
+    const auto known = find(call);
+    return (known != _plans.end() ? known : _plans.emplace(call.handle, Plan{call.library}))->second;
+}
 
 const void* PlanRegistry::libraryOf(int handle, const void* preferred) const {
     const void* library = nullptr;
-    for (auto it = _plans.lower_bound({handle, nullptr}); it != _plans.end() && it->first.first == handle; ++it) {
-        if (it->second.created && (library == nullptr || it->first.second == preferred)) {
-            library = it->first.second;
+    for (auto [next, end] = _plans.equal_range(handle); next != end; ++next) {
+        if (const Plan& plan = next->second; plan.created && (library == nullptr || plan.library == preferred)) {
+            library = plan.library;
         }
     }
     return library != nullptr ? library : preferred;
 }
 
-Event PlanRegistry::eventFor(Event::Type type, const Call& call) const {
-    Event event{type};
-    std::string_view(call.name).copy(event.call, sizeof event.call - 1);
-    event.status = call.status;
-    if (const auto known = _plans.find({call.handle, call.library}); known != _plans.end()) {
-        event.plan = known->second.request;
-        event.distribution = known->second.distribution;
-        event.gpus = known->second.gpus;
-    }
-    return event;
+Event PlanRegistry::eventFor(Event::Type type, const Call& call) {
+    const auto known = find(call);
+    return eventOf(type, call, known != _plans.end() ? known->second : Plan());
 }
 
 Execution PlanRegistry::beginExecution(const Call& call, void* in, void* out, bool inverse) {
     Plan& plan = planOf(call);
     ++plan.executions;
     ++plan.uses;
-    Event event = eventFor(Event::Type::execution, call);
-    if (std::strstr(call.name, "Descriptor") == nullptr) {
+    Execution execution{call, eventOf(Event::Type::execution, call, plan), plan, in, out};
+    Event& event = execution.event;
+    if (std::string_view(call.name).find("Descriptor") == std::string_view::npos) {
         event.inMisalignment = misalignmentOf(in);
         event.outMisalignment = misalignmentOf(out);
     } else if (event.distribution == Distribution::oneGpu) {
@@ -64,11 +80,11 @@ Execution PlanRegistry::beginExecution(const Call& call, void* in, void* out, bo
     event.inplace = in == out ? 1 : 0;
     event.ownStream = plan.stream != nullptr ? 1 : 0;
     event.ownWorkArea = plan.workArea ? 1 : 0;
-    return {call, event, plan, in, out};
+    return execution;
 }
 
-bool PlanRegistry::wasUsedDuring(const Execution& execution) const {
-    const auto known = _plans.find({execution.call.handle, execution.call.library});
+bool PlanRegistry::wasUsedDuring(const Execution& execution) {
+    const auto known = find(execution.call);
     return known == _plans.end() || known->second.uses != execution.plan.uses;
 }
 
@@ -77,8 +93,8 @@ std::optional<Event> PlanRegistry::destroy(const Call& call) {
     const Plan& plan = planOf(call);
     int& inARow = _singleUses[bytesOf(plan.request)];
     inARow = plan.executions == 1 ? inARow + 1 : 0;
-    const Event event = eventFor(Event::Type::replanning, call);
-    _plans.erase({call.handle, call.library});
+    const Event event = eventOf(Event::Type::replanning, call, plan);
+    _plans.erase(find(call));
     return inARow >= replanningThreshold ? std::optional(event) : std::nullopt;
 }
 

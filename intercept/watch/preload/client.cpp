@@ -3,12 +3,13 @@
 #include "intercept/shim/preload/fork_safe_singleton.hpp"
 #include "intercept/shim/preload/session_client.hpp"
 #include "intercept/shim/preload/symbol_lookup.hpp"
+#include "intercept/watch/preload/by_bytes.hpp"
 #include "intercept/watch/preload/call_stack.hpp"
 #include "intercept/watch/preload/driver_api.hpp"
 
 #include <sys/mman.h>
 
-#include <map>
+#include <unordered_map>
 
 namespace fftcheck::watch {
 namespace {
@@ -18,9 +19,7 @@ struct EventKey {
     const void* library;
     shim::Event event;
 
-    bool operator<(const EventKey& other) const { return std::memcmp(this, &other, sizeof other) < 0; }
 };
-static_assert(std::has_unique_object_representations_v<EventKey>);
 
 /// What fftcheck gives a process that joins the session.
 struct Membership {
@@ -30,7 +29,7 @@ struct Membership {
 
 struct ClientState {
     Membership membership;
-    std::map<EventKey, const EventHandle*> handles;
+    std::unordered_map<EventKey, const EventHandle*, ByBytes, ByBytes> handles;
 };
 
 /// A forked child joins by itself, and so gets a seed of its own.

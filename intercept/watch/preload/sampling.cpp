@@ -3,8 +3,8 @@
 #include "intercept/shim/connection.hpp"
 #include "intercept/shim/preload/fork_safe_singleton.hpp"
 
-#include <map>
-#include <random>
+#include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 namespace fftcheck::watch {
@@ -21,13 +21,16 @@ constexpr double leastShare = 1.0 / 256;
 constexpr int firstMoves = 64;
 
 struct Sampler {
-    /// The choice is random, so that it cannot fall into step with a loop of the program.
-    std::mt19937_64 random;
-    std::optional<std::uint64_t> seed;
-    std::map<const void*, AreaHistory> callersAreas;
+    std::uint64_t draws = 0;
+    std::unordered_map<const void*, AreaHistory> callersAreas;
     /// In seconds. It is negative after checks that had to be made.
     double budget = largestBudget;
     double updatedAt = shim::monotonicSeconds();
+
+    /// Returns SplitMix64's next number in [0, 1). A random choice cannot fall into step with a loop of the program.
+    double draw(std::uint64_t seed) {
+        return 0x1p-53 * static_cast<double>(checksums::mixed(seed + ++draws * 0x9e3779b97f4a7c15U) >> 11U);
+    }
 
     double shareFor(double seconds) {
         const double now = shim::monotonicSeconds();
@@ -54,12 +57,8 @@ Sample sample(const shim::Execution& execution, bool isBeingCaptured, PlanState&
     constexpr std::size_t mostAreas = 4096;
     const std::uint64_t streamId = state.workBytes > 0 ? identityOf(execution.plan.stream, isBeingCaptured) : 0;
     const shim::LockedSingleton<Sampler> sampler;
-    if (sampler->seed != seed) {
-        sampler->random.seed(sampler->seed.emplace(seed));
-    }
     const Index earlier = state.executions[execution.event.inverse][execution.event.inplace]++;
-    Sample chosen{earlier < firstExecutions ||
-                  std::bernoulli_distribution(sampler->shareFor(seconds))(sampler->random)};
+    Sample chosen{earlier < firstExecutions || sampler->draw(seed) < sampler->shareFor(seconds)};
 
     const std::optional<void*>& given = execution.plan.workArea;
     if (state.workBytes == 0) {

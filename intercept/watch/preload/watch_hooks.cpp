@@ -2,10 +2,12 @@
 
 #include "intercept/shim/connection.hpp"
 #include "intercept/shim/preload/fork_safe_singleton.hpp"
+#include "intercept/watch/preload/by_bytes.hpp"
 #include "intercept/watch/preload/result_poller.hpp"
 #include "intercept/watch/preload/sampling.hpp"
 
 #include <array>
+#include <unordered_map>
 #include <utility>
 
 namespace fftcheck::watch {
@@ -44,7 +46,7 @@ private:
         /// buffer of the odd R2C is taken for an odd spectrum.
         bool isAmbiguous = false;
     };
-    std::map<std::array<Index, 5>, History> _byShape;
+    std::unordered_map<std::array<Index, 5>, History, ByBytes> _byShape;
 };
 
 /// What is done before and after one execution. Whatever goes wrong here, the execution goes ahead.
@@ -137,19 +139,18 @@ private:
             sample(_execution, _capture.has_value(), *_state, *_event.settings().seed, _event.gpuSeconds);
         // One plan serves several cases, as at different pointer offsets. Each case's first execution is chosen.
         const bool isChosen = _capture || number() == 1 || sampled.isChosen || _event.settings().checksAll;
-        if (!isChosen && validatedBuffers() == buffersDigest()) {
+        const std::uint64_t buffers = buffersDigest();
+        if (!isChosen && validatedBuffers(buffers) == buffers) {
             return Outcome::notSampled;
         }
-        if (!inContext) {
-            inContext.emplace(_state->context);
-        }
+        const InContext relaxed(_state->context);
         checkAllocations();
         const bool isMisaligned = _execution.event.inMisalignment % plan.in.elementBytes != 0 ||
                                   _execution.event.outMisalignment % plan.out.elementBytes != 0;
         if (_hasOutcome || isMisaligned) {
             return Outcome::misaligned;
         }
-        validatedBuffers() = buffersDigest();
+        validatedBuffers(buffers) = buffers;
         return isChosen ? queueFirstHalf(sampled) : Outcome::notSampled;
     }
 
@@ -160,8 +161,8 @@ private:
         }
         return digest;
     }
-    std::atomic<std::uint64_t>& validatedBuffers() const {
-        return _event.validatedBuffers[buffersDigest() % std::size(_event.validatedBuffers)];
+    std::atomic<std::uint64_t>& validatedBuffers(std::uint64_t digest) const {
+        return _event.validatedBuffers[digest % std::size(_event.validatedBuffers)];
     }
 
     std::optional<Outcome> queueFirstHalf(const Sample& sampled) {
