@@ -1,7 +1,7 @@
 """Measures what `fftcheck watch` costs the programs of tests/watch/workloads.py, on a GPU.
 
-Each program is started alone and under watch. Once all have warmed up, they take short turns to be timed, since the
-speed of a host drifts within seconds by more than is being measured.
+Each program is started alone and under watch. The two take short turns to be timed, since the speed of a host drifts
+within seconds by more than is being measured. Two processes of one program differ too, so there are several such pairs.
 """
 
 from __future__ import annotations
@@ -76,43 +76,49 @@ def take_turns(pair: Pair, seconds: float) -> list[list[float]]:
     return turns_for(seconds)
 
 
-def measure(fftcheck: Path, names: list[str], seconds: float, folder: Path) -> None:
-    def start(name: str, *watcher: object) -> subprocess.Popen[str]:
+def measure(fftcheck: Path, name: str, pairs: int, seconds: float, folder: Path) -> None:
+    def start(*watcher: object) -> subprocess.Popen[str]:
         command = [*map(str, watcher), sys.executable, __file__, "--serve", name]
         environment = {**os.environ, "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
 
-    pairs = {name: (start(name), start(name, fftcheck, "watch", "--out", folder / name, "--")) for name in names}
-    ready = {name: pair for name, pair in pairs.items() if [ask(program, "") for program in pair] == ["ready\n"] * 2}
-    for name, pair in ready.items():
-        turns = take_turns(pair, seconds)
-        for program in pair:
-            program.communicate()
-        alone, watched = map(statistics.mean, zip(*turns))
-        ratio = watched / alone
-        error = statistics.stdev(turn[1] - ratio * turn[0] for turn in turns) / alone / math.sqrt(len(turns))
-        total = json.loads((folder / name / "watch.json").read_text())["total"]
-        print(
-            f"{name}: {1e3 * alone:.3f} ms a step alone, "
-            f"{ratio:.3f} times that under watch (standard error {error:.3f} in {len(turns)} turns), "
-            f"{total['right'] / total['executions']:.0%} of {total['executions']} executions checked",
-            flush=True,
-        )
-    if len(ready) < len(pairs):
-        sys.exit(f"these did not start: {', '.join(pairs.keys() - ready.keys())}")
+    reports = [folder / f"{name}-{i}" for i in range(pairs)]
+    started = [(start(), start(fftcheck, "watch", "--out", report, "--")) for report in reports]
+    programs = [program for pair in started for program in pair]
+    if {ask(program, "") for program in programs} != {"ready\n"}:
+        sys.exit(f"{name} did not start")
+    times = [[statistics.mean(side) for side in zip(*take_turns(pair, seconds))] for pair in started]
+    for program in programs:
+        assert program.stdin is not None
+        program.stdin.close()
+    for program in programs:
+        program.wait()
+    ratios = [watched / alone for alone, watched in times]
+    totals = [json.loads((report / "watch.json").read_text())["total"] for report in reports]
+    checked, executions = (sum(total[key] for total in totals) for key in ("right", "executions"))
+    print(
+        f"{name}: {1e3 * statistics.mean(alone for alone, _ in times):.3f} ms a step alone, "
+        f"{statistics.mean(ratios):.3f} times that under watch "
+        f"(standard error {statistics.stdev(ratios) / math.sqrt(pairs):.3f}, "
+        f"from {' '.join(f'{ratio:.3f}' for ratio in ratios)}), "
+        f"{checked / executions:.1%} of {executions} executions checked",
+        flush=True,
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fftcheck", type=Path, default=Path("build/bin/fftcheck"))
     parser.add_argument("--only", action="append", choices=NAMES, help="repeatable; all by default")
-    parser.add_argument("--seconds", type=float, default=7, help="for which each program is timed")
+    parser.add_argument("--seconds", type=float, default=5, help="for which each pair is timed")
+    parser.add_argument("--pairs", type=int, default=4, choices=range(2, 9), help="of processes, for each program")
     parser.add_argument("--serve", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.serve:
         return serve(arguments.serve)
     with tempfile.TemporaryDirectory(prefix="fftcheck-benchmark-") as folder:
-        measure(arguments.fftcheck, arguments.only or NAMES, arguments.seconds, Path(folder))
+        for name in arguments.only or NAMES:
+            measure(arguments.fftcheck, name, arguments.pairs, arguments.seconds, Path(folder))
 
 
 if __name__ == "__main__":

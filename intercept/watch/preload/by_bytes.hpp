@@ -7,7 +7,8 @@
 
 namespace fftcheck::watch {
 
-/// The hash and the equality of a key that consists of 64-bit words.
+/// The hash and the equality of a key that consists of 64-bit words. Whatever each execution looks up for its plan is
+/// hashed, since a framework evicts it from the caches between calls, and each level of a tree would then be a miss.
 struct ByBytes {
     template <class Key> std::size_t operator()(const Key& key) const {
         static_assert(std::has_unique_object_representations_v<Key> && sizeof key % sizeof(std::uint64_t) == 0);

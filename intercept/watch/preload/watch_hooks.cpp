@@ -87,8 +87,15 @@ public:
         }
     }
 
-    /// The launches of a graph are charged as their results arrive.
-    double gpuSeconds() const { return _slot && !_capture ? _event.gpuSeconds.load() : 0; }
+    /// Returns what the execution has cost the program, given the time that the hook took.
+    double cost(double hostSeconds) const {
+        if (!_slot) {
+            // The plan's other calls are not timed, nor are the program's own cache misses after ours.
+            return 2 * hostSeconds;
+        }
+        // The launches of a graph are charged as their results arrive.
+        return hostSeconds + (_capture ? 0 : _event.gpuSeconds.load());
+    }
 
 private:
     /// A capture is counted as an execution only if it has an outcome. Otherwise its launches are.
@@ -276,7 +283,7 @@ void onExecution(const Execution& execution, const std::function<ExecResult()>& 
         onEvent(execution.call, failure);
     }
     watched.after(result);
-    watch::spendTime(std::min(secondsBefore + monotonicSeconds() - performed, mostHostSeconds) + watched.gpuSeconds());
+    watch::spendTime(watched.cost(std::min(secondsBefore + monotonicSeconds() - performed, mostHostSeconds)));
 }
 
 void onEvent(const Call& call, const Event& event) {
