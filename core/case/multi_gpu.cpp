@@ -39,8 +39,12 @@ std::optional<std::string> whyOneGridIsBeyondLimits(const Case& c) {
 
 } // namespace
 
+bool isShuffledLine(const Case& c) {
+    return c.cufft.shuffled && std::count_if(c.shape.begin(), c.shape.end(), [](Index n) { return n > 1; }) <= 1;
+}
+
 bool hasPermutedOutput(const Case& c) {
-    return c.cufft.gpus > 1 && c.batch == 1 && c.kind != Kind::c2r && (!c.cufft.shuffled || c.shape.size() == 1);
+    return c.cufft.gpus > 1 && c.batch == 1 && c.kind != Kind::c2r && (!c.cufft.shuffled || isShuffledLine(c));
 }
 
 std::optional<std::string> whyNotOnSeveralGpus(const Case& c) {

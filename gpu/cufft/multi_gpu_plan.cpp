@@ -1,5 +1,6 @@
 #include "gpu/cufft/multi_gpu_plan.hpp"
 
+#include "core/case/multi_gpu.hpp"
 #include "core/numerics/array_utils.hpp"
 
 #include <numeric>
@@ -145,7 +146,7 @@ cufftXtSubFormat MultiGpuPlan::inputFormat() const {
     if (_case.batch > 1) {
         return _case.inplace ? CUFFT_XT_FORMAT_INPLACE : CUFFT_XT_FORMAT_INPUT;
     }
-    if (_case.cufft.shuffled && squeezed(_case.shape).size() == 1) {
+    if (isShuffledLine(_case)) {
         return CUFFT_XT_FORMAT_1D_INPUT_SHUFFLED;
     }
     // A C2R takes its input in the order in which an R2C leaves its output.

@@ -229,26 +229,27 @@ void manyHandles(const CufftApi& api, const Case& c, Result& result) {
         plans.emplace_back(api).create();
         CufftPlanArgs(api, c).makePlan(plans.back().get());
     }
-    const auto usePlan = [&](std::size_t thread, cufftHandle own) {
-        std::size_t bytes = 0;
-        CUDA_CALL(cudaSetDevice, device);
-        thread == 0 ? CufftPlan(api, inPlace).execute({data.get(), data.get()})
-                    : CUFFT_CALL(api, cufftGetSize, own, &bytes);
-    };
     std::atomic<bool> isDone = false;
+    std::atomic<std::size_t> started = 0;
+    const auto usePlan = [&](std::size_t thread, cufftHandle own) {
+        CUDA_CALL(cudaSetDevice, device);
+        for (bool isFirst = true; !isDone; isFirst = false) {
+            std::size_t bytes = 0;
+            thread == 0 ? CufftPlan(api, inPlace).execute({data.get(), data.get()})
+                        : CUFFT_CALL(api, cufftGetSize, own, &bytes);
+            started += isFirst ? 1 : 0;
+        }
+    };
     std::vector<std::future<void>> running(threads);
     const std::shared_ptr<void> stopsThreads(nullptr, [&](void* /*none*/) { isDone = true; });
     for (std::size_t thread = 0; thread < running.size(); ++thread) {
-        // A thread's first call is made before any handle is created, so an error in it is no race.
-        std::packaged_task<void()> first([&, thread, own = plans[thread].get()] { usePlan(thread, own); });
-        std::future<void> hasStarted = first.get_future();
-        running[thread] =
-            std::async(std::launch::async, [&, thread, own = plans[thread].get(), first = std::move(first)]() mutable {
-                for (first(); !isDone;) {
-                    usePlan(thread, own);
-                }
-            });
-        hasStarted.get();
+        running[thread] = std::async(std::launch::async, usePlan, thread, plans[thread].get());
+        // A thread's first call is made before any handle is created, so an error in it is no race, and is thrown.
+        while (started == thread) {
+            if (running[thread].wait_for(std::chrono::milliseconds(1)) == std::future_status::ready) {
+                running[thread].get();
+            }
+        }
     }
     const bool madeAll =
         attempt(result, fmt::format("creating {} handles while {} threads use plans", handles, threads), [&] {

@@ -5,6 +5,8 @@
 #include "reference/index_ops.hpp"
 #include "reference/signals.hpp"
 
+#include <set>
+
 namespace fftcheck::properties {
 namespace {
 
@@ -183,21 +185,36 @@ void checkConvolutionTheorem(TestContext& context) {
 void checkBatchIndependence(TestContext& context) {
     const Case& c = context.subject;
     const Array x = reference::makeNoise(c, 7);
-    const Array clean = context.run(x);
     const Index inSize = x.size() / c.batch;
-    const Index outSize = clean.size() / c.batch;
     const auto nan = std::numeric_limits<long double>::quiet_NaN();
-
     const Index nanMember = static_cast<Index>(scramble(c.data.seed + c.points()) % c.batch);
-    const Array y = context.run(Array::generate(
-        x.element(), x.size(), [&](Index i) { return i / inSize == nanMember ? Value(nan, nan) : x[i]; }));
+    const Array withNan = Array::generate(x.element(), x.size(),
+                                          [&](Index i) { return i / inSize == nanMember ? Value(nan, nan) : x[i]; });
 
-    for (Index member = 0; member < c.batch; ++member) {
-        if (member != nanMember &&
-            !y.slice(member * outSize, outSize).sameBits(clean.slice(member * outSize, outSize))) {
+    const auto changedMembers = [&] {
+        const Array clean = context.run(x);
+        const Array y = context.run(withNan);
+        const Index outSize = clean.size() / c.batch;
+        std::set<Index> changed;
+        for (Index member = 0; member < c.batch; ++member) {
+            if (member != nanMember &&
+                !y.slice(member * outSize, outSize).sameBits(clean.slice(member * outSize, outSize))) {
+                changed.insert(member);
+            }
+        }
+        return changed;
+    };
+    // A change is put down to the NaN only if it repeats, since a bit may also flip in one execution.
+    const std::set<Index> first = changedMembers();
+    const std::set<Index> second = first.empty() ? first : changedMembers();
+    for (const Index member : first) {
+        if (second.count(member) > 0) {
             context.result.add(Symptom::crossTalk, fmt::format("NaN in batch member {} changed the output of member {}",
                                                                nanMember, member));
         }
+    }
+    if (first != second) {
+        context.result.add(Symptom::secondExecution, "the plan gave other bits than before for the same input");
     }
 }
 

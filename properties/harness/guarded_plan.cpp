@@ -95,36 +95,22 @@ Array GuardedPlan::run(const Array& input, Result& result) {
     return collect(input, result);
 }
 
-Array GuardedPlan::runOnBareThread(const Array& input, Result& result) {
+GuardedPlan::Attempt GuardedPlan::tryOnBareThread(const Array& input, Result& result) {
     load(input);
-    executeOnBareThread(input, result);
-    return collect(input, result);
-}
-
-std::optional<backends::LibraryError> GuardedPlan::tryOnBareThread() {
     executeNeighbour();
     try {
         WorkerThread().run([&] { _plan->execute(operands()); });
     } catch (const backends::LibraryError& error) {
-        return error;
+        return {{}, error};
     }
-    return std::nullopt;
+    return {collect(input, result)};
 }
 
-/// An error is put down to the missing context only if it repeats on a second bare thread, and not on this one.
-void GuardedPlan::executeOnBareThread(const Array& input, Result& result) {
-    const auto error = tryOnBareThread();
-    if (!error) {
-        return;
+Array GuardedPlan::outputOf(Attempt attempt) {
+    if (attempt.error) {
+        allowingRefusal(_backend, _case, [&] { throw backends::LibraryError(*attempt.error); });
     }
-    if (_backend.stickyError() || !tryOnBareThread()) {
-        allowingRefusal(_backend, _case, [&] { throw backends::LibraryError(*error); });
-    }
-    load(input);
-    execute();
-    result.add({Symptom::noContext,
-                fmt::format("{} on a thread that had made no CUDA call, and succeeded on one that had", error->what()),
-                caseText(_case), error->code});
+    return std::move(attempt.output);
 }
 
 void GuardedPlan::load(const Array& input) {

@@ -28,9 +28,16 @@ public:
 
     /// Takes and returns packed values, and adds stray writes to `result`.
     Array run(const Array& input, Result& result);
+    /// An execution's output, or else the library's error.
+    struct Attempt {
+        Array output;
+        std::optional<backends::LibraryError> error;
+    };
     /// Executes on a thread that does nothing else, and so has no CUDA context. The copies before and after stay on the
     /// caller's thread, since any of them would give it one.
-    Array runOnBareThread(const Array& input, Result& result);
+    Attempt tryOnBareThread(const Array& input, Result& result);
+    /// Returns the output, or throws what `run` would have.
+    Array outputOf(Attempt attempt);
     void load(const Array& input);
     void execute() { execute(operands()); }
     void execute(const backends::Operands& on);
@@ -54,9 +61,6 @@ public:
 
 private:
     void executeNeighbour();
-    /// Returns the library's error, if there is one.
-    std::optional<backends::LibraryError> tryOnBareThread();
-    void executeOnBareThread(const Array& input, Result& result);
     void report(Symptom symptom, const std::string& message, Result& result) const;
     void inspectInput(GuardedBuffer& buffer, const Layout& layout, const Array& values, Result& result);
 

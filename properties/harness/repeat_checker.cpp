@@ -27,22 +27,33 @@ void RepeatChecker::checkExecution(GuardedPlan& guarded, std::size_t copy, const
     }
 }
 
-/// A wrong output is put down to the missing context only if it repeats on a second bare thread, and not on this one.
+/// An error or a wrong output is put down to the missing context only if it repeats on a second bare thread, and not on
+/// this one.
 Array RepeatChecker::runOnBareThread(GuardedPlan& guarded, Index side) {
     const Array& input = _outputs.input(side);
     Result& result = _context.result;
-    Array bare = guarded.runOnBareThread(input, result);
-    if (_outputs.isRight(side, bare) || _outputs.isRight(side, guarded.runOnBareThread(input, result))) {
-        return bare;
+    GuardedPlan::Attempt first = guarded.tryOnBareThread(input, result);
+    const auto failsLikeFirst = [&](const GuardedPlan::Attempt& attempt) {
+        return first.error ? attempt.error.has_value() : !attempt.error && !_outputs.isRight(side, attempt.output);
+    };
+    if (!failsLikeFirst(first) || _context.backend.stickyError() ||
+        !failsLikeFirst(guarded.tryOnBareThread(input, result))) {
+        return guarded.outputOf(std::move(first));
     }
     Array withContext = guarded.run(input, result);
-    if (!_outputs.isRight(side, withContext)) {
-        return bare;
+    if (first.error) {
+        result.add({Symptom::noContext,
+                    fmt::format("{} on a thread that had made no CUDA call, and succeeded on one that had",
+                                first.error->what()),
+                    caseText(_subject), first.error->code});
+    } else if (_outputs.isRight(side, withContext)) {
+        result.add({Symptom::noContext,
+                    "an execution returned success with a wrong output on a thread that had made no CUDA call, and was "
+                    "right on one that had",
+                    caseText(_subject)});
+    } else {
+        return std::move(first.output);
     }
-    result.add({Symptom::noContext,
-                "an execution returned success with a wrong output on a thread that had made no CUDA call, and was "
-                "right on one that had",
-                caseText(_subject)});
     return withContext;
 }
 

@@ -26,7 +26,10 @@ public:
     /// of its message.
     bool verify(Index side, std::uint64_t checksum, const Array& output, const std::string& where);
     /// Only compares, and records nothing.
-    bool isRight(Index side, const Array& output) { return compare(side, output).passes(); }
+    bool isRight(Index side, const Array& output) {
+        const std::optional<bool> known = verdictOn(side, output.digest());
+        return known ? *known : compare(side, output).passes();
+    }
 
 private:
     const Array& expected();

@@ -25,15 +25,16 @@ std::string expectedCufftVersion(const WorkerOptions& options) {
     return installed.empty() ? "" : installed.front().version;
 }
 
-double secondsToStart(const WorkerOptions& options) {
-    const bool mayCompile = backends::isCompiledWhole(expectedCufftVersion(options));
+bool mayUseGpu(const ChosenBackend& backend) { return backend.descriptor->onGpu || backend.descriptor->isPlugin; }
+
+double secondsToStart(const ChosenBackend& backend, const WorkerOptions& options) {
+    const bool mayCompile = mayUseGpu(backend) && backends::isCompiledWhole(expectedCufftVersion(options));
     return std::max(mayCompile ? 1800.0 : 120.0, options.timeout.value_or(0));
 }
 
 Strings workerEnvironment(const ChosenBackend& backend, const WorkerOptions& options) {
     Strings variables;
-    if ((backend.descriptor->onGpu || backend.descriptor->isPlugin) &&
-        (!options.jitCache.empty() || environmentVariable("CUDA_CACHE_PATH").empty())) {
+    if (mayUseGpu(backend) && (!options.jitCache.empty() || environmentVariable("CUDA_CACHE_PATH").empty())) {
         const auto cache = options.jitCache.empty() ? cacheFolder() / "jit" : options.jitCache;
         variables.push_back("CUDA_CACHE_PATH=" + std::filesystem::absolute(cache).string());
     }
@@ -59,7 +60,7 @@ Result outOfMemoryResult(const std::string& note) {
 } // namespace
 
 WorkerProcess::WorkerProcess(const ChosenBackend& backend, const WorkerOptions& options)
-    : _timeout(secondsToStart(options)) {
+    : _timeout(secondsToStart(backend, options)) {
     int ends[2] = {-1, -1};
     const bool piped = pipe2(ends, O_CLOEXEC) == 0;
     fcntl(_output.emplace(piped ? ends[0] : -1, "pipe").get(), F_SETFL, O_NONBLOCK);

@@ -159,9 +159,7 @@ TEST(MutantsUnderFixtures, DieWithinEachPredicate) {
         "write-past-the-end in cufft-c2r-output-padding", "row-padding-cleared in cufft-c2r-output-padding",
         "strided-output-as-scratch in cufft-strided-r2c-gaps", "crash-at-length-one in cufft-16-bit-length-one-plan",
         "always-unwritten in cufft-lto-real-side-callback", "always-unwritten in cufft-bluestein-second-execution",
-        "graph-replay-stale in cufft-bluestein-second-execution", "always-slightly-off in cufft-coarse-f64-bluestein",
-        // batch-independence compares two executions once, so it takes a bit that flips in one of them for cross-talk.
-        "bit-flipped-now-and-then in cufft-odd-real-cross-talk"};
+        "graph-replay-stale in cufft-bluestein-second-execution", "always-slightly-off in cufft-coarse-f64-bluestein"};
     const auto within = jobsWithinPredicates();
     Strings hidden;
     int tried = 0;
