@@ -213,7 +213,8 @@ void checkBatchIndependence(TestContext& context) {
                                                                nanMember, member));
         }
     }
-    if (first != second) {
+    // As in `accuracy`, other bits are a finding of their own only if the values are right.
+    if (first != second && context.expectMatchesReference(context.run(context.input()))) {
         context.result.add(Symptom::secondExecution, "the plan gave other bits than before for the same input");
     }
 }

@@ -25,8 +25,8 @@ workloads = importlib.import_module("workloads")
 NAMES = [name for name in workloads.WORKLOADS if not name.endswith("_calls")]
 LAP_SECONDS = 0.015
 # The checks' budget of time also grows while the other program runs. So the watched one runs most of the time, and its
-# checks are overstated by only a quarter. The first lap of each turn is not timed.
-TIMED_LAPS = (1, 7)
+# checks are overstated by only a third. Each turn starts with a short lap that is not timed.
+TIMED_LAPS = (2, 7)
 Pair = tuple["subprocess.Popen[str]", "subprocess.Popen[str]"]
 
 
@@ -51,7 +51,7 @@ def serve(name: str) -> None:
     print("ready", flush=True)
     for line in sys.stdin:
         laps, steps = map(int, line.split())
-        run(1, steps)
+        run(1, max(1, steps // 3))
         print(run(laps, steps), flush=True)
 
 

@@ -31,8 +31,8 @@ public:
     /// Throws std::runtime_error if fftcheck cannot be reached.
     std::vector<std::byte> fetchWeights() const;
 
-    /// Digests of some sets of buffers that were found large enough.
-    mutable std::atomic<std::uint64_t> validatedBuffers[16] = {};
+    /// Some sets of buffers that were found large enough. The low bits of a digest choose the entry for its high bits.
+    mutable std::atomic<std::uint32_t> validatedBuffers[256] = {};
     /// The time that a check takes on the GPU, as last measured.
     mutable std::atomic<double> gpuSeconds = 0;
 

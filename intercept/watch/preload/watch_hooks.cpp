@@ -146,8 +146,9 @@ private:
             sample(_execution, _capture.has_value(), *_state, *_event.settings().seed, _event.gpuSeconds);
         // One plan serves several cases, as at different pointer offsets. Each case's first execution is chosen.
         const bool isChosen = _capture || number() == 1 || sampled.isChosen || _event.settings().checksAll;
-        const std::uint64_t buffers = buffersDigest();
-        if (!isChosen && validatedBuffers(buffers) == buffers) {
+        const std::uint64_t digest = buffersDigest();
+        auto& validated = _event.validatedBuffers[digest % std::size(_event.validatedBuffers)];
+        if (!isChosen && validated == digest >> 32U) {
             return Outcome::notSampled;
         }
         const InContext relaxed(_state->context);
@@ -157,7 +158,7 @@ private:
         if (_hasOutcome || isMisaligned) {
             return Outcome::misaligned;
         }
-        validatedBuffers(buffers) = buffers;
+        validated = digest >> 32U;
         return isChosen ? queueFirstHalf(sampled) : Outcome::notSampled;
     }
 
@@ -167,9 +168,6 @@ private:
             digest = checksums::mixed(digest + reinterpret_cast<std::uintptr_t>(buffer));
         }
         return digest;
-    }
-    std::atomic<std::uint64_t>& validatedBuffers(std::uint64_t digest) const {
-        return _event.validatedBuffers[digest % std::size(_event.validatedBuffers)];
     }
 
     std::optional<Outcome> queueFirstHalf(const Sample& sampled) {
