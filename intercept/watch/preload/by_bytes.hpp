@@ -20,7 +20,9 @@ struct ByBytes {
         }
         return checksums::mixed(hash);
     }
-    template <class Key> bool operator()(const Key& a, const Key& b) const { return std::memcmp(&a, &b, sizeof a) == 0; }
+    template <class Key> bool operator()(const Key& a, const Key& b) const {
+        return std::memcmp(&a, &b, sizeof a) == 0;
+    }
 };
 
 } // namespace fftcheck::watch

@@ -18,7 +18,6 @@ struct EventKey {
     const std::string* stack;
     const void* library;
     shim::Event event;
-
 };
 
 /// What fftcheck gives a process that joins the session.
