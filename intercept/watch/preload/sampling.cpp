@@ -15,7 +15,7 @@ constexpr Index firstExecutions = 4;
 constexpr double shareOfTime = 0.02;
 constexpr double largestBudget = 0.03;
 constexpr double largestDebt = 0.1;
-constexpr double leastShare = 1.0 / 256;
+constexpr double leastShare = 1.0 / 1024;
 /// An overlap shows only if both executions are checked, which random sampling seldom does. So a work area's first
 /// moves between streams are checked too.
 constexpr int firstMoves = 64;
