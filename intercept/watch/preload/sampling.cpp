@@ -13,9 +13,11 @@ namespace {
 constexpr Index firstExecutions = 4;
 /// This leaves room within 5% for what cannot be measured, such as the caches that a check evicts.
 constexpr double shareOfTime = 0.02;
+/// What any execution costs the program, with its plan's other calls. Timing each would add a fifth to that.
+constexpr double secondsForEachCall = 2e-6;
 constexpr double largestBudget = 0.03;
 constexpr double largestDebt = 0.1;
-constexpr double leastShare = 1.0 / 1024;
+constexpr double leastShare = 1.0 / 256;
 /// An overlap shows only if both executions are checked, which random sampling seldom does. So a work area's first
 /// moves between streams are checked too.
 constexpr int firstMoves = 64;
@@ -47,6 +49,15 @@ void spendTime(double seconds) { shim::LockedSingleton<Sampler>()->budget -= sec
 
 double affordableShare(double seconds) { return shim::LockedSingleton<Sampler>()->shareFor(seconds); }
 
+ChargedTime::ChargedTime() : _start(shim::monotonicSeconds()) {}
+
+ChargedTime::~ChargedTime() {
+    // Anything longer is setting up, which is paid once, or waiting for room in the stream's queue, as the program
+    // would.
+    constexpr double mostSeconds = 200e-6;
+    spendTime(std::min(shim::monotonicSeconds() - _start, mostSeconds));
+}
+
 AreaHistory::AreaHistory() {
     static std::atomic<std::uint64_t> last;
     number = ++last;
@@ -57,6 +68,7 @@ Sample sample(const shim::Execution& execution, bool isBeingCaptured, PlanState&
     constexpr std::size_t mostAreas = 4096;
     const std::uint64_t streamId = state.workBytes > 0 ? identityOf(execution.plan.stream, isBeingCaptured) : 0;
     const shim::LockedSingleton<Sampler> sampler;
+    sampler->budget -= secondsForEachCall;
     const Index earlier = state.executions[execution.event.inverse][execution.event.inplace]++;
     Sample chosen{earlier < firstExecutions || sampler->draw(seed) < sampler->shareFor(seconds)};
 

@@ -41,6 +41,19 @@ Sample sample(const shim::Execution& execution, bool isBeingCaptured, PlanState&
               double seconds);
 
 void spendTime(double seconds);
+
+/// Spends the time for which it lives.
+class ChargedTime {
+public:
+    ChargedTime();
+    ChargedTime(const ChargedTime&) = delete;
+    ChargedTime& operator=(const ChargedTime&) = delete;
+    ~ChargedTime();
+
+private:
+    double _start;
+};
+
 /// Returns the probability with which a check that costs this much should be made now.
 double affordableShare(double seconds);
 

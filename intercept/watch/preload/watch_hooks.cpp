@@ -1,6 +1,5 @@
 // The hooks of `fftcheck watch`. They give each execution its outcome, or queue a check that will.
 
-#include "intercept/shim/connection.hpp"
 #include "intercept/shim/preload/fork_safe_singleton.hpp"
 #include "intercept/watch/preload/by_bytes.hpp"
 #include "intercept/watch/preload/result_poller.hpp"
@@ -87,16 +86,6 @@ public:
         }
     }
 
-    /// Returns what the execution has cost the program, given the time that the hook took.
-    double cost(double hostSeconds) const {
-        if (!_slot) {
-            // The plan's other calls are not timed, nor are the program's own cache misses after ours.
-            return 2 * hostSeconds;
-        }
-        // The launches of a graph are charged as their results arrive.
-        return hostSeconds + (_capture ? 0 : _event.gpuSeconds.load());
-    }
-
 private:
     /// A capture is counted as an execution only if it has an outcome. Otherwise its launches are.
     Index number() { return _number = _number > 0 ? _number : _event.countOccurrences(); }
@@ -151,6 +140,7 @@ private:
         if (!isChosen && validated == digest >> 32U) {
             return Outcome::notSampled;
         }
+        const ChargedTime charged;
         const InContext relaxed(_state->context);
         checkAllocations();
         const bool isMisaligned = _execution.event.inMisalignment % plan.in.elementBytes != 0 ||
@@ -201,6 +191,7 @@ private:
         if (_resources == nullptr) {
             return;
         }
+        const ChargedTime charged;
         const InContext inContext(_state->context);
         if (!_slot) {
             return queueIdlePass();
@@ -208,6 +199,8 @@ private:
         _arguments.discardsResult = _hasOutcome;
         _slot->queueAfter(_arguments, _execution);
         deliverResultsOf(_slot);
+        // The launches of a graph are charged as their results arrive.
+        spendTime(_capture ? 0 : _event.gpuSeconds.load());
     }
 
     /// What this finds is reported at once, since the execution may crash the program.
@@ -261,10 +254,6 @@ std::shared_ptr<void> onPlanned() {
 }
 
 void onExecution(const Execution& execution, const std::function<ExecResult()>& perform) {
-    // Anything longer is setting up, which is paid once, or waiting for room in the stream's queue, as the program
-    // would.
-    constexpr double mostHostSeconds = 200e-6;
-    const double start = monotonicSeconds();
     const watch::EventHandle* event = watch::EventHandle::of(execution.call, execution.event);
     if (event == nullptr) {
         perform();
@@ -272,16 +261,13 @@ void onExecution(const Execution& execution, const std::function<ExecResult()>& 
     }
     watch::WatchedExecution watched(*event, execution);
     watched.before();
-    const double secondsBefore = monotonicSeconds() - start;
     const ExecResult result = perform();
-    const double performed = monotonicSeconds();
     if (result.status != 0) {
         Event failure = execution.event;
         failure.status = result.status;
         onEvent(execution.call, failure);
     }
     watched.after(result);
-    watch::spendTime(watched.cost(std::min(secondsBefore + monotonicSeconds() - performed, mostHostSeconds)));
 }
 
 void onEvent(const Call& call, const Event& event) {
