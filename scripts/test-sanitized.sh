@@ -19,6 +19,7 @@ findings=$build/findings
 rm -rf "$findings"
 mkdir "$findings"
 export ASAN_OPTIONS=log_path=$findings/asan:handle_segv=0:allocator_may_return_null=1:quarantine_size_mb=32
+ASAN_OPTIONS+=:verify_asan_link_order=0 # A test starts fftcheck with libraries of its own preloaded.
 # Beside ASan, GCC's UBSan prints its report to standard error, which nobody reads of a worker. Only its summary goes
 # to the file.
 export UBSAN_OPTIONS=log_path=$findings/ubsan:print_stacktrace=1:print_summary=1:report_error_type=1

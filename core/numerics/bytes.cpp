@@ -29,7 +29,9 @@ std::uint64_t digestOf(const void* data, Index size) {
     const auto* bytes = static_cast<const char*>(data);
     const auto termAt = [&](Index at, Index length) {
         std::uint64_t word = 0;
-        std::memcpy(&word, bytes + at, length);
+        if (length > 0) { // Empty data may be null.
+            std::memcpy(&word, bytes + at, length);
+        }
         return scramble(word ^ scramble(at));
     };
     std::atomic<std::uint64_t> digest = size + termAt(size / 8 * 8, size % 8);
