@@ -178,11 +178,12 @@ TEST_F(Record, LeavesAWeakReferenceToAMissingFunctionNull) {
 TEST_F(Record, WorksBesideOtherPreloadedLibraries) {
     scratch.write("hook.c", R"(#include <dlfcn.h>
         #include <stdio.h>
-        #include <string.h>
+        // AddressSanitizer calls dlsym before its strcmp works.
+        static int same(const char* a, const char* b) { return *a == *b && (*a == 0 || same(a + 1, b + 1)); }
         void* dlsym(void* handle, const char* name) {
             void* (*real)(void*, const char*) = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5");
             real = real ? real : dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.17");
-            if (!strcmp(name, "plan") || !strcmp(name, "cufftExecC2C")) printf("hooked %s\n", name);
+            if (same(name, "plan") || same(name, "cufftExecC2C")) printf("hooked %s\n", name);
             return real(handle, name);
         })");
     writeWrapperSources();
