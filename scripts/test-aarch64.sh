@@ -38,7 +38,7 @@ logged "$log" cmake -S "$project" -B "$build" -G Ninja -DCMAKE_SYSTEM_NAME=Linux
 logged "$log" cmake --build "$build" --parallel "$(nproc)"
 
 # The programs start each other, so each becomes a script that hands itself to qemu.
-for program in "$build"/bin/fftcheck{,-ctest,-unit-tests} "$build/lib/fftcheck/fftcheck-worker"; do
+for program in "$build"/bin/fftcheck{,-ctest} "$build"/bin/fftcheck-*-tests "$build/lib/fftcheck/fftcheck-worker"; do
   if [[ $(head -c 2 "$program") != '#!' ]]; then
     mv "$program" "$program.aarch64"
     printf '#!/bin/sh\nQEMU_LD_PREFIX=%s exec qemu-aarch64 "%s" "$@"\n' "$QEMU_LD_PREFIX" "$program.aarch64" >"$program"
