@@ -1,6 +1,7 @@
 #include "core/case/multi_gpu.hpp"
 
 #include "core/case/layout.hpp"
+#include "core/numerics/array_utils.hpp"
 
 namespace fftcheck {
 inline namespace core {
@@ -39,9 +40,7 @@ std::optional<std::string> whyOneGridIsBeyondLimits(const Case& c) {
 
 } // namespace
 
-bool isShuffledLine(const Case& c) {
-    return c.cufft.shuffled && std::count_if(c.shape.begin(), c.shape.end(), [](Index n) { return n > 1; }) <= 1;
-}
+bool isShuffledLine(const Case& c) { return c.cufft.shuffled && squeezed(c.shape).size() == 1; }
 
 bool hasPermutedOutput(const Case& c) {
     return c.cufft.gpus > 1 && c.batch == 1 && c.kind != Kind::c2r && (!c.cufft.shuffled || isShuffledLine(c));
